@@ -1,0 +1,48 @@
+"""Wayout, a crowd-evacuation simulator: can everyone get out in time, and what would help?"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from wayout.version import __version__
+
+if TYPE_CHECKING:
+    from wayout.report import write_report
+    from wayout.results import Result, ResultError
+    from wayout.scenario import Scenario, ScenarioError
+    from wayout.simulation import Simulation, check, load, run
+
+__all__ = [
+    "Result",
+    "ResultError",
+    "Scenario",
+    "ScenarioError",
+    "Simulation",
+    "__version__",
+    "check",
+    "load",
+    "run",
+    "write_report",
+]
+
+_HOMES = {
+    "Result": "results",
+    "ResultError": "results",
+    "Scenario": "scenario",
+    "ScenarioError": "scenario",
+    "Simulation": "simulation",
+    "check": "simulation",
+    "load": "simulation",
+    "run": "simulation",
+    "write_report": "report",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that the command line starts at once."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'wayout' has no attribute {name!r}")
+    return getattr(import_module(f"wayout.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,60 @@
+"""How kernels are compiled, and where their machine code is kept."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Record: TypeAlias = Any
+"""One row of a structured array. Inside a kernel, a write to its field goes to the array."""
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Kernels allocate nothing, so reference counting (`_nrt`) is off: on arrays that are passed through helpers it costs
+# many times the work itself.
+_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+
+@cache
+def _cache_folder() -> str | None:
+    """A writable folder named after the sources, since Numba misses a change to a helper in another file."""
+    digest = hashlib.sha256(f"boundscheck={numba.config.BOUNDSCHECK}".encode())
+    for path in sorted(Path(__file__).parent.rglob("*.py")):
+        source = path.read_bytes()
+        if b"wayout.compiled" in source:
+            digest.update(source)
+    try:
+        base = numba.config.CACHE_DIR or os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+        folder = Path(base) / "wayout" / digest.hexdigest()[:16]
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except (OSError, RuntimeError):
+        return None
+    return str(folder)
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It releases the interpreter lock, and is cached on disk if possible."""
+    folder, previous = _cache_folder(), numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = folder or previous  # Numba reads this when a function is decorated.
+    try:
+        return cast(Function, numba.njit(function, cache=folder is not None, nogil=True, **_OPTIONS))
+    finally:
+        numba.config.CACHE_DIR = previous
+
+
+def helper(function: Function) -> Function:
+    """Compile a function that only kernels call."""
+    return cast(Function, numba.njit(function, no_cpython_wrapper=True, **_OPTIONS))
+
+
+def inlined(function: Function) -> Function:
+    """Compile a small or hot function into the kernels that call it."""
+    return cast(Function, numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS))

@@ -1,0 +1,36 @@
+"""The two calibrations, and the hand figures for flow."""
+
+from dataclasses import dataclass
+
+SFPE_BOUNDARY = 0.3
+"""Metres of a door's or a stair's width that the SFPE hydraulic method counts as unused."""
+SFPE_DOOR_FLOW = 1.3
+SFPE_STAIR_FLOW = 1.01
+"""People per second and metre of effective width; for stairs with 178 mm risers and 279 mm treads."""
+
+
+def sfpe_flow(width: float, *, stair: bool = False) -> float:
+    """People per second through a door or along a stair, by the SFPE hydraulic method."""
+    return (SFPE_STAIR_FLOW if stair else SFPE_DOOR_FLOW) * max(width - SFPE_BOUNDARY, 0.0)
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """How closely people follow each other, and what a doorway then passes."""
+
+    time_gap: float
+    """Seconds that the mean person keeps to the one ahead."""
+    specific_flow: float
+    """People per second and metre of a doorway's width, less `boundary`."""
+    boundary: float
+    source: str
+
+    def doorway_flow(self, width: float) -> float:
+        """People per second. An opening that one body fits through passes at least a single file."""
+        return self.specific_flow * (max(width, 0.6) - self.boundary)
+
+
+CALIBRATIONS = {
+    "design": Calibration(1.40, SFPE_DOOR_FLOW, SFPE_BOUNDARY, "The cautious door flows of the SFPE hand method."),
+    "laboratory": Calibration(0.66, 1.9, 0.0, "Door flows measured on young, motivated volunteers."),
+}

@@ -1,0 +1,201 @@
+"""A scenario written out in full: repeated floors and stairwells expanded, and names resolved."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Generic, TypeVar
+
+from wayout.scenario.model import (
+    NAMED_LISTS,
+    Door,
+    Exit,
+    Floor,
+    Group,
+    Placed,
+    Ramp,
+    Scenario,
+    SlowZone,
+    Stair,
+    Stairwell,
+    Waypoint,
+)
+from wayout.scenario.problems import KeyPath, Problem, suggestion
+from wayout.scenario.shapes import XY
+
+PlacedT = TypeVar("PlacedT", bound=Placed)
+
+MOST_STOREYS = 1000
+_SHUTTABLE = ("doors", "exits", "stairs", "ramps", "stairwells")
+
+
+@dataclass(frozen=True)
+class Storey:
+    """One level: a floor, or one copy of a repeated floor."""
+
+    name: str
+    number: int | None
+    elevation: float | None
+    floor: Floor
+
+
+@dataclass(frozen=True)
+class Item(Generic[PlacedT]):
+    """An entry on one storey. The copies on a repeated floor are numbered like their storeys."""
+
+    name: str
+    storey: int
+    entry: PlacedT
+    path: KeyPath
+
+
+@dataclass(frozen=True)
+class Flight:
+    """A stair, a ramp, or one storey of a stairwell. Each pair holds the top, then the bottom."""
+
+    name: str
+    storeys: tuple[int, int]
+    lines: tuple[tuple[XY, XY], tuple[XY, XY]]
+    line_paths: tuple[KeyPath, KeyPath]
+    entry: Stair | Ramp | Stairwell
+    path: KeyPath
+
+
+@dataclass
+class Layout:
+    """Everything in a scenario, one item for each storey that it is on."""
+
+    scenario: Scenario
+    storeys: list[Storey] = field(default_factory=list)
+    doors: list[Item[Door]] = field(default_factory=list)
+    exits: list[Item[Exit]] = field(default_factory=list)
+    flights: list[Flight] = field(default_factory=list)
+    slow_zones: list[Item[SlowZone]] = field(default_factory=list)
+    waypoints: list[Item[Waypoint]] = field(default_factory=list)
+    groups: list[Item[Group]] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+
+class _Expander:
+    def __init__(self, scenario: Scenario, dropped: frozenset[str]) -> None:
+        self.layout = Layout(scenario)
+        self.dropped = dropped
+        self.storeys_named: dict[str, list[int]] = {}
+
+    def complain(self, path: KeyPath, message: str, value: object = None) -> None:
+        self.layout.problems.append(Problem(path, message, value))
+
+    def known(self, name: str, names: Iterable[str], what: str, path: KeyPath) -> bool:
+        """Whether a name is defined. An entry that was dropped for its own faults causes no second error."""
+        if name not in names and not {name, name.rpartition(" ")[0]} & self.dropped:
+            self.complain(path, f"there is no {what} of this name; {suggestion(name, names)}", name)
+        return name in names
+
+    def add_storeys(self, floor: Floor) -> None:
+        for copy in range(floor.repeat or 1):
+            storey = Storey(floor.name, None, floor.elevation, floor)
+            if floor.height is not None:
+                # Without an elevation a repeated floor starts one storey above the floor before it.
+                below = self.layout.storeys[-1].elevation if self.layout.storeys else -floor.height
+                elevation = floor.elevation if copy == 0 else None
+                if elevation is None:
+                    elevation = (below or 0.0) + floor.height
+                storey = Storey(f"{floor.name} {floor.first + copy}", floor.first + copy, elevation, floor)
+            for name in dict.fromkeys((floor.name, storey.name)):
+                self.storeys_named.setdefault(name, []).append(len(self.layout.storeys))
+            self.layout.storeys.append(storey)
+
+    def storeys(self, name: str | None, path: KeyPath) -> list[int]:
+        floors = self.layout.scenario.floors
+        if name is None:
+            if len(floors) > 1:
+                self.complain(path, f"say which floor this is on; {suggestion('', [floor.name for floor in floors])}")
+            return self.storeys_named[floors[0].name] if len(floors) == 1 and not self.dropped else []
+        return self.storeys_named[name] if self.known(name, self.storeys_named, "floor", path) else []
+
+    def items(self, section: str, entries: Sequence[PlacedT]) -> list[Item[PlacedT]]:
+        items = []
+        for entry in entries:
+            storeys = self.storeys(entry.floor, (section, entry.name, "floor"))
+            for storey in storeys:
+                number = f" {self.layout.storeys[storey].number}" if len(storeys) > 1 else ""
+                items.append(Item(entry.name + number, storey, entry, (section, entry.name)))
+        return items
+
+    def add_stair(self, section: str, stair: Stair) -> None:
+        path = (section, stair.name)
+        ends = []
+        for key, end in (("top", stair.top), ("bottom", stair.bottom)):
+            storeys = self.storeys(end.floor, (*path, key, "floor"))
+            if len(storeys) > 1:
+                example = self.layout.storeys[storeys[0]].name
+                message = f"this floor is repeated; name one storey, like '{example}', or use a stairwell"
+                self.complain((*path, key, "floor"), message, end.floor)
+            elif storeys:
+                ends.append(storeys[0])
+        if len(ends) == 2:
+            lines, paths = (stair.top.line, stair.bottom.line), ((*path, "top", "line"), (*path, "bottom", "line"))
+            self.layout.flights.append(Flight(stair.name, (ends[0], ends[1]), lines, paths, stair, path))
+
+    def add_stairwell(self, well: Stairwell) -> None:
+        path, storeys = ("stairwells", well.name), self.layout.storeys
+        listed = [self.storeys(name, (*path, "floors", i)) for i, name in enumerate(well.floors)]
+        served = list(dict.fromkeys(index for some in listed or [list(range(len(storeys)))] for index in some))
+        if all(storeys[index].elevation is not None for index in served):
+            served.sort(key=lambda index: storeys[index].elevation or 0.0)
+        if len(served) < 2 and all(listed) and not self.dropped:
+            self.complain((*path, "floors"), "a stairwell joins two or more storeys")
+        for lower, upper in pairwise(served):
+            name = f"{well.name}, {storeys[upper].name} to {storeys[lower].name}"
+            paths = ((*path, "down"), (*path, "up"))
+            self.layout.flights.append(Flight(name, (upper, lower), (well.down, well.up), paths, well, path))
+
+    def check_names(self) -> None:
+        layout, scenario = self.layout, self.layout.scenario
+        written = {key: [(entry.name, (key, entry.name)) for entry in getattr(scenario, key)] for key in NAMED_LISTS}
+        parts: list[Item[Door] | Item[Exit] | Flight] = [*layout.doors, *layout.exits, *layout.flights]
+        copies = [(part.name, part.path) for part in parts if part.name != part.entry.name]
+        storeys = [(s.name, ("floors", s.floor.name)) for s in layout.storeys if s.number is not None]
+        shuttable = [named for key in _SHUTTABLE for named in written[key]] + copies
+        # Results list stairs beside doors and exits as crossings, and beside floors as places.
+        surfaces = written["floors"] + storeys + [(flight.name, flight.path) for flight in layout.flights]
+        for named in (shuttable, surfaces, written["slow_zones"], written["waypoints"], written["people"]):
+            counts = Counter(name for name, _ in named)
+            for name, path in dict(named).items():
+                if counts[name] > 1:
+                    self.complain((*path, "name"), "this name is used twice; give each its own", name)
+
+        exits = dict.fromkeys([*(entry.name for entry in scenario.exits), *(item.name for item in layout.exits)])
+        stops = dict.fromkeys([*(entry.name for entry in scenario.waypoints), *(i.name for i in layout.waypoints)])
+        for group in scenario.people:
+            if group.exit is not None:
+                self.known(group.exit, exits, "exit", ("people", group.name, "exit"))
+            for position, name in enumerate(group.via):
+                self.known(name, stops, "waypoint", ("people", group.name, "via", position))
+        for position, event in enumerate(scenario.events):
+            key, name = ("close", event.close) if event.close is not None else ("open", event.open or "")
+            self.known(name, dict(shuttable), "door, exit or stair", ("events", position, key))
+
+
+def expand(scenario: Scenario, dropped: frozenset[str] = frozenset()) -> Layout:
+    """Write a scenario out in full. `dropped` names entries whose faults have been reported already."""
+    expander = _Expander(scenario, dropped)
+    layout = expander.layout
+    if sum(floor.repeat or 1 for floor in scenario.floors) > MOST_STOREYS:
+        expander.complain(("floors",), f"a building may have at most {MOST_STOREYS} storeys")
+        return layout
+    for floor in scenario.floors:
+        expander.add_storeys(floor)
+    layout.doors = expander.items("doors", scenario.doors)
+    layout.exits = expander.items("exits", scenario.exits)
+    layout.slow_zones = expander.items("slow_zones", scenario.slow_zones)
+    layout.waypoints = expander.items("waypoints", scenario.waypoints)
+    layout.groups = expander.items("people", scenario.people)
+    for stair in scenario.stairs:
+        expander.add_stair("stairs", stair)
+    for ramp in scenario.ramps:
+        expander.add_stair("ramps", ramp)
+    for well in scenario.stairwells:
+        expander.add_stairwell(well)
+    expander.check_names()
+    return layout

@@ -1,0 +1,42 @@
+"""Changing one value of a scenario by its key path, such as `people.students.count`."""
+
+import re
+from typing import Any
+
+from wayout.scenario.problems import KeyPath, Problem, ScenarioError, suggestion
+
+_ALTERNATIVES = ({"count", "density", "positions"}, {"normal", "lognormal", "uniform"}, {"close", "open"})
+
+
+def _entry(entries: list[Any], parts: list[str], key: str) -> tuple[int, int]:
+    """The list entry that the path goes on to, and how many parts name it: a name may hold dots."""
+    names = [str(entry.get("name")) if isinstance(entry, dict) and "name" in entry else None for entry in entries]
+    for used in range(len(parts), 0, -1):
+        if (name := ".".join(parts[:used])) in names:
+            return names.index(name), used
+    if parts[0].isdecimal() and int(parts[0]) < len(entries):
+        return int(parts[0]), 1
+    choices = [name or str(position) for position, name in enumerate(names)]
+    raise ScenarioError([Problem((key,), f"there is no '{parts[0]}'; {suggestion(parts[0], choices)}", file="--set")])
+
+
+def override(data: dict[str, Any], key: str, value: Any) -> KeyPath:
+    """Set a value in plain scenario data. Returns its path by list index."""
+    parts = re.sub(r"\[(\d+)\]", r".\1", key).split(".")
+    holder: Any = data
+    path: list[str | int] = []
+    while True:
+        step: str | int
+        step, used = _entry(holder, parts, key) if isinstance(holder, list) else (parts[0], 1)
+        path.append(step)
+        parts = parts[used:]
+        if isinstance(holder, dict) and value is not None:
+            # Setting `count` where the file has `density` means "instead", not "as well".
+            for rival in next((keys - {step} for keys in _ALTERNATIVES if step in keys), ()):
+                holder.pop(rival, None)
+        if not parts:
+            holder[step] = value
+            return tuple(path)
+        if not isinstance(holder[step] if isinstance(holder, list) else holder.get(step), dict | list):
+            holder[step] = {}
+        holder = holder[step]

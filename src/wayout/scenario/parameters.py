@@ -1,0 +1,53 @@
+"""How a parameter is declared: once, with its unit, range, default and source."""
+
+import numbers
+import re
+import unicodedata
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
+
+LONGEST_TIME = 86_400.0
+"""Seconds. No time in a scenario is longer."""
+
+
+class Section(BaseModel):
+    """A part of the scenario file. Unknown keys are errors."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+def parameter(default: Any = ..., *, about: str, unit: str = "", source: str = "", **limits: Any) -> Any:
+    """Declare a key. The JSON Schema and the reference page are made from this."""
+    notes: dict[str, Any] = {key: text for key, text in (("unit", unit), ("source", source)) if text}
+    return Field(default, description=about, json_schema_extra=notes or None, **limits)
+
+
+def as_number(value: Any) -> Any:
+    """Pass a number; refuse text and truth values, which would otherwise be read as one."""
+    if isinstance(value, numbers.Real) and not isinstance(value, bool):
+        return value
+    if isinstance(value, str) and re.fullmatch(r"-?\d+,\d+", value.strip()):
+        raise ValueError("must be a number; write a decimal point, and no comma")
+    raise ValueError("must be a plain number, without a unit or quotation marks")
+
+
+def _as_name(value: Any) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise ValueError("must be a name")
+    name = unicodedata.normalize("NFC", str(value)).strip()
+    if not 0 < len(name) <= 200 or any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+        raise ValueError("a name is one line of 1 to 200 characters")
+    return name
+
+
+class _Numeric:
+    """Refuses what is not a number, while the declared range still shows in the JSON Schema."""
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
+        return BeforeValidator(as_number).__get_pydantic_core_schema__(source, handler)
+
+
+Number = Annotated[float, _Numeric()]
+Whole = Annotated[int, _Numeric()]
+Name = Annotated[str, BeforeValidator(_as_name), WithJsonSchema({"type": ["string", "number"]})]

@@ -1,0 +1,184 @@
+"""From a file or a dict to a `Scenario`, finding every mistake in it at once."""
+
+import os
+import typing
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from pydantic import BaseModel, ValidationError
+
+from wayout.scenario.model import FORMAT, NAMED_LISTS, Scenario
+from wayout.scenario.overrides import override
+from wayout.scenario.problems import KeyPath, Origin, Problem, ScenarioError, suggestion
+from wayout.scenario.reading import file_bytes, inline_files, parse, plain
+
+Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Scenario
+
+_WORDING = {
+    "missing": "this key is required; add it",
+    "greater_than": "must be more than {gt:g}",
+    "greater_than_equal": "must be at least {ge:g}",
+    "less_than_equal": "must be at most {le:g}",
+    "finite_number": "must be a finite number",
+    "int_from_float": "must be a whole number",
+    "bool_type": "must be true or false",
+    "tuple_type": "must be a list: start each entry with '- ', or put them in [ ]",
+    "model_type": "must be keys with values, like {{key: value}}",
+    "too_short": "needs at least {min_length} entry",
+    "too_long": "may have at most {max_length:,} entries",
+    "invalid_key": "a key must be a word; if this is part of a number, write a decimal point, and no comma",
+}
+_PLANNED = {
+    ("engine",): ("grid", "network"),
+    ("choice", "model"): ("congestion", "utility"),
+    ("panic", "model"): ("emotion", "sis"),
+}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What could be made of a source. With errors, `scenario` is what is left without the faulty parts."""
+
+    scenario: Scenario | None
+    problems: list[Problem]
+    whole_building: bool = True
+    """False if a part of the building was left out, so that routes through the rest would mislead."""
+    dropped: frozenset[str] = frozenset()
+    """Names of the entries that were left out."""
+
+
+def _section_at(path: KeyPath) -> type[BaseModel]:
+    def section_in(annotation: Any) -> Any:
+        if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+            return annotation
+        return next(filter(None, map(section_in, typing.get_args(annotation))), None)
+
+    section: type[BaseModel] = Scenario
+    for key in path:
+        if isinstance(key, str):
+            section = section_in(section.model_fields[key].annotation)
+    return section
+
+
+def _message(error: Any) -> str:
+    path, kind, value = error["loc"], error["type"], error["input"]
+    if kind == "extra_forbidden":
+        if value is None and ":" in path[-1]:
+            return "unknown key; put a space after the colon"
+        return f"unknown key; {suggestion(path[-1], _section_at(path[:-1]).model_fields)}"
+    if kind == "literal_error":
+        allowed = typing.get_args(_section_at(path[:-1]).model_fields[path[-1]].annotation)
+        if path == ("format",):
+            return f"this version of Wayout reads format {FORMAT}; a later format needs a later version"
+        if value in _PLANNED.get(path, ()) or allowed == (0,):
+            return f"this version of Wayout does not model this; use {' or '.join(map(str, allowed))}"
+        return f"unknown value; {suggestion(value, allowed)}"
+    if kind == "value_error":
+        return str(error["ctx"]["error"])
+    return _WORDING[kind].format(**error.get("ctx", {})) if kind in _WORDING else str(error["msg"])
+
+
+def _errors(data: dict[str, Any]) -> tuple[Scenario | None, list[Any]]:
+    try:
+        return Scenario.model_validate(data), []
+    except ValidationError as failure:
+        errors = failure.errors(include_url=False)
+    # A list counts as too short when all of its entries are faulty, which says nothing new.
+    return None, [error for error in errors if not (error["type"] == "too_short" and error["input"])]
+
+
+def _prune(data: dict[str, Any], paths: list[KeyPath]) -> list[tuple[KeyPath, Any]]:
+    """Remove the deepest existing value on each path, and return what was removed."""
+    doomed = {}
+    for path in paths:
+        holder: Any = None
+        value: Any = data
+        depth = 0
+        for key in path:
+            if not (isinstance(value, list) or (isinstance(value, dict) and key in value)):
+                break
+            holder, value, depth = value, value[key], depth + 1
+        if depth >= 4 and path[2] == "positions":  # Dropping one would renumber the others.
+            holder, depth = data[str(path[0])][path[1]], 3
+        if depth:
+            doomed[path[:depth]] = holder
+    latest_first = sorted(doomed, key=lambda path: path[-1] if isinstance(path[-1], int) else 0, reverse=True)
+    return [(path, doomed[path].pop(path[-1])) for path in latest_first]
+
+
+def _drop_blanks(value: Any) -> None:
+    """A key with nothing after it, such as a list whose entries are all commented out, counts as absent."""
+    for key in [key for key, item in value.items() if item is None and Scenario.model_fields.get(key)]:
+        del value[key]
+
+
+def _number_entries(data: dict[str, Any]) -> None:
+    for section, word in NAMED_LISTS.items():
+        entries = data.get(section)
+        for position, entry in enumerate(entries if isinstance(entries, list) else ()):
+            if isinstance(entry, dict) and entry.get("name") is None:
+                entry["name"] = f"{word} {position + 1}"
+
+
+def _by_name(data: dict[str, Any], path: KeyPath) -> KeyPath:
+    if len(path) > 1 and path[0] in NAMED_LISTS and isinstance(path[1], int):
+        entries = data.get(str(path[0]))
+        entry = entries[path[1]] if isinstance(entries, list) and path[1] < len(entries) else None
+        if isinstance(entry, dict) and isinstance(entry.get("name"), str | int | float):
+            return (path[0], str(entry["name"]).strip(), *path[2:])
+    return path
+
+
+def _data(source: Source) -> tuple[dict[str, Any], Origin, Path]:
+    if isinstance(source, Scenario):
+        return source.to_dict(), source._origin, Path()
+    if isinstance(source, Mapping):
+        return plain(source), Origin(), Path()
+    path = Path(source)
+    try:
+        content = file_bytes(path)
+    except ValueError as error:
+        raise ScenarioError([Problem((), str(error), file=str(path))]) from None
+    data, lines = parse(content, str(path))
+    if not isinstance(data, dict):
+        message = "this is not a scenario, which has the keys floors, exits and people; 'wayout new' writes one"
+        raise ScenarioError([Problem((), message, file=str(path))])
+    return {"name": path.stem, **plain(data)}, Origin(str(path), lines), path.parent
+
+
+def read(source: Source, overrides: Mapping[str, Any] | None = None) -> Reading:
+    """Read a scenario. After a mistake the faulty part is left out, so that the rest can still be checked."""
+    try:
+        data, origin, folder = _data(source)
+        _number_entries(data)
+        changed = [override(data, key, plain(value)) for key, value in (overrides or {}).items()]
+    except ScenarioError as error:
+        return Reading(None, error.problems)
+    _drop_blanks(data)
+    _number_entries(data)
+    problems = inline_files(data, folder)
+    scenario, errors = _errors(data)
+    unread = {problem.path for problem in problems}
+    for fault in errors:
+        if fault["loc"] not in unread:
+            value = None if fault["type"] == "missing" or isinstance(fault["input"], dict) else fault["input"]
+            problems.append(Problem(fault["loc"], _message(fault), value))
+    by_index = replace(origin, overridden=tuple(changed))
+    problems = [replace(by_index.locate(problem), path=_by_name(data, problem.path)) for problem in problems]
+    lines = {_by_name(data, path): line for path, line in origin.lines.items()}
+    origin = Origin(origin.file, lines, origin.overridden + tuple(_by_name(data, path) for path in changed))
+
+    # A misspelt key may be the one that opens a door, so any loss from the building makes its routes unreliable.
+    whole_building, dropped = True, set()
+    while scenario is None and (removed := _prune(data, [fault["loc"] for fault in errors])):
+        for path, value in removed:
+            in_building = path[0] in NAMED_LISTS and path[0] != "people"
+            whole_building &= not (in_building or path[0] == "events" or (len(path) == 1 and isinstance(value, list)))
+            if len(path) == 2 and isinstance(value, dict):
+                dropped.add(str(value.get("name")))
+        scenario, errors = _errors(data)
+    if scenario is not None:
+        scenario._origin = origin
+    return Reading(scenario, problems, whole_building, frozenset(dropped))
