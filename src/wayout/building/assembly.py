@@ -1,0 +1,188 @@
+"""Putting a building together: its surfaces, the crossings between them, and one set of arrays for all."""
+
+import math
+from typing import Any
+
+import numpy as np
+import shapely
+
+from wayout.building import arrays
+from wayout.building.arrays import CROSSING, DOORWAY, EXIT_AREA, FLOOR, OUTSIDE, RAMP, STAIR, THROUGH, WAYPOINT
+from wayout.building.fitting import Fitter
+from wayout.building.flights import USUAL_SLOPE, course
+from wayout.building.model import Building, Portal, Surface
+from wayout.building.outline import MisfitError
+from wayout.building.packing import pack_regions, pack_sight, pack_ways
+from wayout.building.sheet import sheet_for, strip_sheet
+from wayout.compiled import Array
+from wayout.scenario.calibrations import CALIBRATIONS, SFPE_DOOR_FLOW, SFPE_STAIR_FLOW
+from wayout.scenario.distributions import quantiles
+from wayout.scenario.kinds import KINDS
+from wayout.scenario.layout import Flight, Layout
+from wayout.scenario.model import Ramp
+from wayout.scenario.problems import Problem, ScenarioError
+
+OUTSIDE_DEPTH = 2.5
+"""Metres of ground beyond a doorway."""
+NOTABLE_GAP = 0.2
+"""Metres. A narrower gap was surely not meant as a way through, and gets no warning."""
+
+
+def _girths(layout: Layout) -> Array:
+    """Every girth that someone may have, rounded up to the centimetre."""
+    centimetres: set[int] = set()
+    for group in layout.scenario.people:
+        radii = quantiles(KINDS[group.kind].radius if group.radius is None else group.radius, np.array([0.0, 1.0]))
+        least, most = np.ceil(100 * (2 * radii + arrays.BODY_MARGIN) - 1e-6).astype(int)
+        centimetres.update(range(least, most + 1))
+    return np.array(sorted(centimetres)) / 100
+
+
+class _Assembler:
+    def __init__(self, layout: Layout, fitter: Fitter) -> None:
+        self.layout, self.fitter, self.portals = layout, fitter, fitter.portals
+        self.girths = _girths(layout)
+        self.girth_range = (float(self.girths[0]), float(self.girths[-1]))
+        self.warnings = fitter.problems
+        self.surfaces: list[Surface] = []
+        self.crossings: list[dict[str, Any]] = []
+        self.first_crossing: list[int] = []
+        self.twins: list[tuple[int, int]] = []
+        self.crossing_of: dict[int, int] = {}
+        """The first crossing of each portal that is on a storey."""
+        self.zone_count = 0
+
+    def add_surface(self, surface: Surface, sides: list[tuple[int, int]]) -> int:
+        """Add a surface with the portal and direction of each of its crossings. Returns the first crossing."""
+        first, sheet, index = len(self.crossings), surface.sheet, len(self.surfaces)
+        calibration = CALIBRATIONS[self.layout.scenario.calibration]
+        for local, (number, direction) in enumerate(sides):
+            portal = self.portals[number]
+            capacity = calibration.doorway_flow(portal.width)
+            if portal.kind in ("top", "bottom") and portal.path[0] != "ramps":
+                capacity *= SFPE_STAIR_FLOW / SFPE_DOOR_FLOW
+            crossing = {"portal": number, "direction": direction, "width": portal.width, "capacity": capacity}
+            crossing |= {"from_surface": index, "surface": index, "zone": -1, "cos": 1.0, "kind": THROUGH}
+            if local < len(sheet.spans):
+                crossing |= {"span": sheet.spans[local], "from_zone": self.zone_count + sheet.crossing_zones[local]}
+            else:
+                crossing["kind"] = EXIT_AREA if portal.kind == "exit" else WAYPOINT
+            self.crossing_of.setdefault(number, len(self.crossings))
+            self.crossings.append(crossing)
+        self.surfaces.append(surface)
+        self.first_crossing.append(first)
+        self.zone_count += len(sheet.zones)
+        return first
+
+    def join(self, one: int, other: int) -> None:
+        """Make two crossings the two sides of one line."""
+        for near, far in ((self.crossings[one], self.crossings[other]), (self.crossings[other], self.crossings[one])):
+            near["surface"], near["zone"] = far["from_surface"], far["from_zone"]
+            if near["surface"] != near["from_surface"]:
+                (a, b), (c, d) = ([complex(*point) for point in side["span"]] for side in (near, far))
+                turn = (c - d) / (b - a) / abs((c - d) / (b - a))
+                shift = (c + d) / 2 - turn * (a + b) / 2
+                near |= {"cos": turn.real, "sin": turn.imag, "shift_x": shift.real, "shift_y": shift.imag}
+
+    def add_storey(self, index: int) -> None:
+        storey, fitted = self.layout.storeys[index], self.fitter.storeys[index]
+        path = ("floors", storey.floor.name)
+        shapes = (tuple(shape for _, shape in part) for part in (fitted.openings, fitted.cuts, fitted.goals))
+        sheet = sheet_for(fitted.outline, *shapes, self.girth_range)
+        inner = [number for number, _ in fitted.cuts]
+        for span in sheet.necks:
+            name = f"narrowing at {fitted.outline.text(span.mean(axis=0))}"
+            name += f" on {storey.name}" if len(self.layout.storeys) > 1 else ""
+            inner.append(len(self.portals))
+            self.portals.append(Portal(name, name, "neck", index, shapely.LineString(span), math.dist(*span), path))
+        # Direction 1 is down a stair, out of an exit, and from the left of a door's line to its right.
+        sides = [(number, -1 if self.portals[number].kind == "bottom" else 1) for number, _ in fitted.openings]
+        sides += [(n, 1 if self.portals[n].kind == "exit" else direction) for n in inner for direction in (1, -1)]
+        self.add_surface(Surface(storey.name, FLOOR, sheet, path), sides + [(n, 1) for n, _ in fitted.goals])
+        for number in inner:
+            if self.portals[number].kind != "exit":
+                self.twins.append((self.crossing_of[number], self.crossing_of[number] + 1))
+                self.join(*self.twins[-1])
+
+        narrow = np.flatnonzero(sheet.plug_widths >= NOTABLE_GAP)[::-1]
+        if len(narrow) and not any(warning.path == path for warning in self.warnings):
+            middles = sheet.plug_spans[narrow].mean(axis=1)
+            # A gap in a thick wall is found at both of its faces.
+            apart = [i for i in range(min(len(narrow), 200)) if (np.hypot(*(middles[:i] - middles[i]).T) > 0.6).all()]
+            listed = [f"{sheet.plug_widths[narrow[i]]:.2f} m at {fitted.outline.text(middles[i])}" for i in apart[:5]]
+            message = (
+                f"gaps too narrow for the widest body, which needs {self.girth_range[1]:.2f} m and does not use them: "
+                + ", ".join(listed)
+                + (", and more" if len(apart) > 5 else "")
+            )
+            spot = (storey.name, *(middles[0] + fitted.outline.origin).tolist())
+            self.warnings.append(Problem(path, message, severity="warning", spot=spot))
+
+    def add_flight(self, flight: Flight, ends: list[int]) -> None:
+        top, bottom = (self.layout.storeys[storey].elevation for storey in flight.storeys)
+        entry, rise = flight.entry, 0.0 if top is None or bottom is None else top - bottom
+        slope = math.asin(rise / entry.length) if rise or isinstance(entry, Ramp) else USUAL_SLOPE
+        kind, factor = (RAMP, entry.speed_factor) if isinstance(entry, Ramp) else (STAIR, 1 / math.cos(slope))
+        if kind == RAMP and factor == 1 and math.tan(slope) > 1 / 8:
+            message = f"it rises 1 in {1 / math.tan(slope):.1f}, yet is walked at level speed; set its speed_factor"
+            self.warnings.append(Problem(flight.path, message, severity="warning"))
+        spans = [self.crossings[self.crossing_of[end]]["span"] for end in ends]
+        origins = [self.fitter.storeys[storey].outline.origin for storey in flight.storeys]
+        bends = np.array(entry.path).reshape(-1, 2)
+        plan = course(spans[0] + origins[0], spans[1] + origins[1], bends, entry.length, entry.length * math.cos(slope))
+        sheet = strip_sheet(entry.length, tuple(round(width, 5) for width in plan.widths), self.girth_range)
+        surface = Surface(flight.name, kind, sheet, flight.path, factor, plan)
+        first = self.add_surface(surface, [(ends[0], -1), (ends[1], 1)])
+        for offset, end in enumerate(ends):
+            self.twins.append((self.crossing_of[end], first + offset))
+            self.join(*self.twins[-1])
+
+    def add_outside(self, crossing: int) -> None:
+        number = self.crossings[crossing]["portal"]
+        portal = self.portals[number]
+        sheet = strip_sheet(OUTSIDE_DEPTH, (round(portal.width, 2),), self.girth_range)
+        self.join(crossing, self.add_surface(Surface(portal.name, OUTSIDE, sheet, portal.path), [(number, -1)]))
+        self.crossings[crossing]["kind"] = DOORWAY
+
+    def finish(self) -> Building:
+        crossings = np.zeros(len(self.crossings), CROSSING)
+        for name in CROSSING.names or ():
+            crossings[name] = [crossing.get(name, 0) for crossing in self.crossings]
+        areas: list[list[tuple[int, float, Any]]] = [[] for _ in self.surfaces]
+        slow_areas = []
+        for index, fitted in self.fitter.storeys.items():
+            areas[index] = [(self.crossing_of[number], 1.0, goal) for number, goal in fitted.goals]
+            areas[index] += [(-1, factor, area) for _, factor, area in fitted.slow]
+            slow_areas += [(name, index, area.intersection(fitted.outline.area)) for name, _, area in fitted.slow]
+        sight = pack_sight(self.surfaces, self.first_crossing)
+        places = arrays.Places(crossings, *pack_regions(self.surfaces, areas, sight.surfaces))
+
+        # Bodies that fit through the same gaps share their fields and routes.
+        gaps = np.unique(np.append(sight.lines["gap"], crossings["width"] + np.float32(2e-4)))
+        girths = self.girths.astype(np.float32)
+        girths = girths[np.diff(np.searchsorted(gaps, girths), append=-1) != 0]
+        for surface in self.surfaces:
+            try:
+                for girth in girths:
+                    surface.sheet.field(girth)
+            except MisfitError as error:
+                raise ScenarioError([Problem(surface.path, str(error))]) from None
+        ways = pack_ways(self.surfaces, self.first_crossing, self.twins, girths)
+        return Building(self.layout, self.surfaces, self.portals, sight, places, ways, slow_areas, self.warnings)
+
+
+def build(layout: Layout) -> Building:
+    """Turn a layout into arrays. Raises ScenarioError with all that does not fit."""
+    fitter = Fitter(layout)
+    if any(problem.severity == "error" for problem in fitter.problems):
+        raise ScenarioError(fitter.problems)
+    assembler = _Assembler(layout, fitter)
+    for index in range(len(layout.storeys)):
+        assembler.add_storey(index)
+    on_storeys = list(enumerate(assembler.crossings))
+    for flight, ends in zip(layout.flights, fitter.flight_ends, strict=True):
+        assembler.add_flight(flight, ends)
+    for index, crossing in on_storeys:
+        if "span" in crossing and assembler.portals[crossing["portal"]].kind == "exit":
+            assembler.add_outside(index)
+    return assembler.finish()

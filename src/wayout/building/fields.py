@@ -1,0 +1,90 @@
+"""Shortest ways within a zone. They bend only at corners, so the corners and who sees whom are all that is needed."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
+
+from wayout.building.arrays import Sight
+from wayout.building.outline import FINEST, MisfitError, Segments, left_of
+from wayout.building.sight import clear, free_distance
+from wayout.compiled import Array, inlined, kernel
+
+CORNER_CLEARANCE = 0.3
+"""Metres from a corner to its vertex, where there is room."""
+MOST_VERTICES = 12_000
+"""Per zone."""
+
+_SLACK = 2 * CORNER_CLEARANCE
+
+
+class Field(NamedTuple):
+    """The (stations, vertices) tables of a sheet's zones, one after the other."""
+
+    distance: Array
+    following: Array
+
+
+def corner_vertices(sides: Segments, sight: Sight) -> tuple[Array, Array]:
+    """A point clear of each jutting corner; and for each, the corner and the normals of its two walls."""
+    corners = np.flatnonzero(sides.turn > 1e-6)
+    before, after, place = sides.along[sides.previous[corners]], sides.along[corners], sides.start[corners]
+    outward = left_of(before + after) + before - after
+    outward /= np.hypot(*outward.T)[:, None]
+    offset = free_distance(sight, place + FINEST * outward, outward, 2 * CORNER_CLEARANCE) / 2
+
+    # A finely drawn curve needs a vertex only every so often.
+    kept, turned, last = [], 0.0, -1
+    for index, corner in enumerate(corners):
+        turned += sides.turn[corner]
+        follows = index > 0 and corners[index - 1] == sides.previous[corner] and sides.turn[sides.next[corner]] > 1e-6
+        roomy = min(offset[index], offset[last]) > CORNER_CLEARANCE / 3
+        if not (follows and roomy and turned < 0.5 and math.dist(place[last], sides.end[corner]) < 0.5):
+            kept.append(index)
+            turned, last = 0.0, index
+    walls = np.hstack([place, left_of(before), left_of(after)])
+    return (place + offset[:, None] * outward)[kept], walls[kept]
+
+
+@inlined
+def _faces(walls: Array, corner: int, x: float, y: float) -> bool:
+    """Whether a point is well in front of both walls of a corner. No shortest way from there bends round it."""
+    dx, dy = x - walls[corner, 0], y - walls[corner, 1]
+    return bool(min(dx * walls[corner, 2] + dy * walls[corner, 3], dx * walls[corner, 4] + dy * walls[corner, 5]) > _SLACK)
+
+
+@kernel
+def _link(sight: Sight, vertices: Array, walls: Array, girth: float, linked: Array) -> None:
+    for i in range(len(vertices)):
+        one = vertices[i]
+        for j in range(i):
+            other = vertices[j]
+            if not (_faces(walls, i, other.x, other.y) or _faces(walls, j, one.x, one.y)):
+                linked[i, j] = linked[j, i] = clear(sight, sight.surfaces[0], one.x, one.y, other.x, other.y, girth)
+
+
+def zone_fields(sight: Sight, zones: Array, vertices: Array, walls: Array, girth: float) -> Field:
+    """For each zone and station, the distance from every vertex and the next vertex on the way."""
+    distances, followings = [np.zeros(0, np.float32)], [np.zeros(0, np.int32)]
+    for zone in zones[zones["stations"] > 0]:
+        stations, count = int(zone["stations"]), int(zone["vertices"])
+        if count > MOST_VERTICES:
+            raise MisfitError(
+                f"one space on this floor has {count:,} corners, and the limit is {MOST_VERTICES:,}; "
+                "simplify its obstacles, or divide it with doors"
+            )
+        own = slice(zone["first_vertex"], zone["first_vertex"] + count)
+        linked = np.zeros((count, count), bool)
+        _link(sight, vertices[own], walls[own], float(np.float32(girth)), linked)
+        source, target = np.nonzero(linked)
+        x, y = vertices["x"][own], vertices["y"][own]
+        length = np.hypot(x[source] - x[target], y[source] - y[target]) + 1e-6
+        # A way ends at a copy of a station, so that none leads through one and thus along a portal.
+        column = np.arange(count) + count * (np.arange(count) < stations)
+        graph = csr_array((length, (source, column[target])), shape=(count + stations,) * 2)
+        distance, following = dijkstra(graph, indices=np.arange(stations), return_predecessors=True)
+        distances.append(distance[:, column].astype(np.float32).ravel())
+        followings.append(following[:, column].astype(np.int32).ravel())
+    return Field(np.concatenate(distances), np.concatenate(followings))

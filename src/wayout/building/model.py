@@ -1,0 +1,97 @@
+"""A building as the rest of Wayout sees it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from wayout.building.arrays import BODY_MARGIN, Places, Sight, Ways
+from wayout.building.flights import Course
+from wayout.building.sheet import Sheet
+from wayout.compiled import Array
+from wayout.scenario.layout import Layout
+from wayout.scenario.problems import KeyPath, Problem
+from wayout.scenario.shapes import Geometry
+
+PortalKind = Literal["door", "neck", "exit", "top", "bottom", "waypoint"]
+
+
+@dataclass(frozen=True)
+class Surface:
+    """A storey, an unrolled flight, or the ground outside a doorway. Storeys come first, in the layout's order."""
+
+    name: str
+    kind: int
+    sheet: Sheet
+    path: KeyPath
+    speed_factor: float = 1.0
+    course: Course | None = None
+
+    def to_plan(self, x: Array, y: Array) -> Array:
+        """From local coordinates to the user's, as float64 (n, 2)."""
+        x, y = x.astype(float), y.astype(float)
+        return self.course.to_plan(x, y) if self.course else np.column_stack([x, y]) + self.sheet.outline.origin
+
+
+@dataclass(frozen=True)
+class Portal:
+    """A door, a neck, an exit, an end of a flight, or a waypoint."""
+
+    name: str
+    family: str
+    """The name in the scenario, which the copies on repeated floors and the flights of a stairwell share."""
+    kind: PortalKind
+    storey: int
+    shape: Geometry
+    """A line or an area, in the storey's local coordinates."""
+    width: float
+    path: KeyPath
+    open: bool = True
+    barred: int = 0
+    """For a one-way door, the direction in which nobody passes."""
+
+
+@dataclass(frozen=True, eq=False)
+class Building:
+    """All that is fixed during a run."""
+
+    layout: Layout
+    surfaces: list[Surface]
+    portals: list[Portal]
+    sight: Sight
+    places: Places
+    ways: Ways
+    slow_areas: list[tuple[str, int, Geometry]]
+    """Name, storey and local shape of each slow zone."""
+    warnings: list[Problem]
+
+    def width_class(self, radius: Array) -> Array:
+        """The index in `ways.girths` for bodies of these radii."""
+        return np.searchsorted(self.ways.girths, 2 * radius + BODY_MARGIN - 1e-5)
+
+    def zones_at(self, surface: int, points: Array) -> Array:
+        """The zone of each local point."""
+        first = np.searchsorted(self.ways.zones["surface"], surface)
+        return np.asarray(first + self.surfaces[surface].sheet.zones_at(points))
+
+    def named(self, name: str, *kinds: PortalKind) -> list[int]:
+        """The portals of these kinds that a name in the scenario stands for."""
+        return [index for index in self._by_name.get(name, ()) if self.portals[index].kind in kinds]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for index, portal in enumerate(self.portals):
+            for name in {portal.name, portal.family}:
+                found.setdefault(name, []).append(index)
+        return found
+
+    def to_plan(self, surface: Array, x: Array, y: Array) -> Array:
+        """From positions to the user's coordinates, as float64 (n, 2)."""
+        points = np.empty((len(x), 2))
+        order = np.argsort(surface, kind="stable")
+        present, starts = np.unique(surface[order], return_index=True)
+        for index, some in zip(present, np.split(order, starts[1:]), strict=False):
+            points[some] = self.surfaces[index].to_plan(x[some], y[some])
+        return points

@@ -1,0 +1,76 @@
+"""Routes through the whole building: shortest paths over the stations, given which portals can be passed."""
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
+
+from wayout.building.arrays import THROUGH, Routes
+from wayout.building.model import Building
+from wayout.building.sheet import STATION_SETBACK
+from wayout.compiled import Array
+
+OPEN, BARRED, SHUT = range(3)
+"""The passage of a crossing. One that is barred is for ever the wrong way, but can be seen through."""
+
+SHUT_COST = 1e6
+"""Metres that a shut portal adds. People take any open way; without one they go to the shut portal, and wait."""
+
+_STOP_COST = 1e-3
+"""Metres for each leg, so that a detour by a third station never ties with the direct way."""
+
+
+def first_passage(building: Building) -> Array:
+    """The passage of each crossing at time 0, before any event."""
+    crossings = building.places.crossings
+    barred = np.array([-1 if portal.kind == "exit" else portal.barred for portal in building.portals])
+    passage = np.where(barred[crossings["portal"]] == crossings["direction"], BARRED, OPEN).astype(np.uint8)
+    set_passage(building, passage, [i for i, portal in enumerate(building.portals) if not portal.open], SHUT)
+    return passage
+
+
+def set_passage(building: Building, passage: Array, portals: list[int], value: int) -> None:
+    """Shut or open portals. Shutting a flight keeps people from stepping onto it; those on it can still leave."""
+    crossings = building.places.crossings
+    from_storey = crossings["from_surface"] < len(building.layout.storeys)
+    passage[np.isin(crossings["portal"], portals) & from_storey & (passage != BARRED)] = value
+
+
+def _legs(building: Building, width_class: int) -> tuple[Array, Array, Array]:
+    """Every walk from one station to another in the same zone: end, start and length."""
+    ways = building.ways
+    stations = ways.zones["stations"].astype(np.int64)
+    pairs = stations**2
+    zone = np.repeat(np.arange(len(pairs)), pairs)
+    end, start = np.divmod(np.arange(len(zone)) - (np.cumsum(pairs) - pairs)[zone], stations[zone])
+    length = ways.distance[width_class, ways.zones["field"][zone] + end * ways.zones["vertices"][zone] + start]
+    kept = np.isfinite(length) & (start != end)
+    first = ways.zones["first_vertex"][zone[kept]]
+    return first + end[kept], first + start[kept], length[kept].astype(float) + _STOP_COST
+
+
+def find_routes(building: Building, passage: Array, wanted: list[tuple[tuple[int, ...], int]]) -> Routes:
+    """A route for each (goal portals, width class)."""
+    ways, count = building.ways, len(building.ways.vertices)
+    stations = np.flatnonzero(ways.vertices["gate"] >= 0)
+    crossing = ways.gates["crossing"][ways.vertices["gate"][stations]]
+    facts, cost = building.places.crossings[crossing], 2 * STATION_SETBACK + SHUT_COST * (passage[crossing] == SHUT)
+    routes = Routes(np.empty((len(wanted), count)), np.empty((len(wanted), count), np.int32))
+    for width_class in {width_class for _, width_class in wanted}:
+        rows = [row for row, route in enumerate(wanted) if route[1] == width_class]
+        usable = (passage[crossing] != BARRED) & (facts["width"] + np.float32(2e-4) >= ways.girths[width_class])
+        through = usable & (facts["kind"] == THROUGH) & (ways.vertices["twin"][stations] >= 0)
+        # Edges point backwards, and each goal is one more node, so that one search from it reaches every station.
+        edges = [_legs(building, width_class), (ways.vertices["twin"][stations[through]], stations[through], cost[through])]
+        for node, row in enumerate(rows, count):
+            at_goal = usable & np.isin(facts["portal"], wanted[row][0])
+            edges.append((np.full(at_goal.sum(), node), stations[at_goal], cost[at_goal]))
+        source, target, length = map(np.concatenate, zip(*edges, strict=True))
+        size = count + len(rows)
+        # A door can have one zone on both sides; of the two edges between twins, the shorter holds.
+        order = np.argsort(length, kind="stable")
+        order = order[np.unique((source * size + target)[order], return_index=True)[1]]
+        graph = csr_array((length[order], (source[order], target[order])), shape=(size, size))
+        togo, onward = dijkstra(graph, indices=np.arange(count, size), return_predecessors=True)
+        routes.togo[rows] = togo[:, :count]
+        routes.onward[rows] = np.where(onward[:, :count] >= count, -1, onward[:, :count])
+    return routes

@@ -1,0 +1,194 @@
+"""One shape of surface, made ready for the kernels. Equal floors, and equal flights, share a sheet."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+import shapely
+
+from wayout.building.arrays import GATE, LINE, REACH, VERTEX, ZONE
+from wayout.building.fields import Field, corner_vertices, zone_fields
+from wayout.building.outline import FINEST, Opening, Outline, Segments, Span, left_of
+from wayout.building.pinches import WIDEST_NECK, distinct, find_necks, find_pinches
+from wayout.building.sight import index_lines
+from wayout.compiled import Array
+from wayout.scenario.shapes import Geometry, polygons
+
+STATION_SPACING = 0.5
+MOST_STATIONS = 40
+"""Per gate."""
+JAMB_CLEARANCE = 0.3
+"""Metres at each end of a portal that nobody aims at."""
+STATION_SETBACK = 0.02
+GOAL_INSET = 0.05
+"""Metres inside an area's outline at which people aim."""
+
+_TOLERANCE = 2e-4
+"""Metres. A gap that is as wide as a body's girth lets it through, whatever the rounding."""
+
+
+def _lines(spans: Array) -> Array:
+    lines = np.zeros(len(spans), LINE)
+    offset = spans[:, 1] - spans[:, 0]
+    lines["length"] = length = np.hypot(*offset.T)
+    lines["x"], lines["y"] = spans[:, 0].T
+    lines["ux"], lines["uy"] = offset.T / length
+    lines["crossing"] = -1
+    return lines
+
+
+def _both_ways(spans: Array) -> Array:
+    return np.stack([spans, spans[:, ::-1]], axis=1).reshape(-1, 2, 2)
+
+
+def _spans(spans: list[Span] | tuple[Span, ...]) -> Array:
+    return np.array(spans, float).reshape(-1, 2, 2)
+
+
+class Sheet:
+    """The lines, zones, gates and vertices of one shape.
+
+    Its crossings are numbered: one for each opening, two for each cut, two for each neck, one for each goal area.
+    """
+
+    def __init__(
+        self,
+        outline: Outline,
+        openings: tuple[Opening, ...],
+        cuts: tuple[Span, ...],
+        goals: tuple[Geometry, ...],
+        girths: tuple[float, float],
+    ) -> None:
+        self.outline = outline
+        rings, opening_sides = outline.with_openings(openings)
+        sides = Segments(rings)
+        edge = np.stack([sides.start, sides.end], axis=1)
+        is_wall = ~np.isin(np.arange(len(edge)), opening_sides)
+        walls = index_lines(_lines(edge))
+        pinches = find_pinches(sides, is_wall, walls)
+        plugs = distinct(pinches.only(pinches.width + _TOLERANCE < girths[1]))
+        self.plug_spans, self.plug_widths = plugs.spans, plugs.width
+        declared = np.concatenate([edge[opening_sides], _spans(cuts)])
+        self.necks = find_necks(pinches, sides, walls, declared, girths[0] - _TOLERANCE)
+        inner = np.concatenate([_spans(cuts), self.necks])
+        self.spans = np.concatenate([edge[opening_sides], _both_ways(inner)])
+        """The line of each crossing but those of the goal areas."""
+
+        lines = _lines(np.concatenate([edge, _both_ways(inner), _both_ways(plugs.spans)]))
+        first_plug = len(edge) + 2 * len(inner)
+        lines["crossing"][opening_sides] = np.arange(len(openings))
+        lines["crossing"][len(edge) : first_plug] = np.arange(len(openings), len(self.spans))
+        lines["gap"][first_plug:] = np.repeat(plugs.width, 2) + _TOLERANCE
+        room = np.where((sides.turn > 1e-6) | ~is_wall | ~is_wall[sides.previous], WIDEST_NECK / 2, 0.0)
+        np.minimum.at(room, pinches.corner, np.where(pinches.width + _TOLERANCE < girths[0], 9, pinches.width / 2))
+        for side in opening_sides:
+            room[[side, sides.next[side]]] = np.minimum(room[[side, sides.next[side]]], sides.length[side] / 2)
+        lines["room_at_start"][: len(edge)], lines["room_at_end"][: len(edge)] = room, room[sides.next]
+        lines["hides"][: len(edge)] = self._floor_behind(sides)
+        lines["hides"][len(edge) : first_plug] = True
+        self.sight = index_lines(lines)
+
+        self.zone_areas = self._split(rings, inner)
+        self._zone_tree = shapely.STRtree(self.zone_areas)
+        offsets = self.spans[:, 1] - self.spans[:, 0]
+        self.widths = np.hypot(*offsets.T)
+        inward = left_of(offsets / self.widths[:, None])
+        self.crossing_zones = self.zones_at(self.spans.mean(axis=1) + 2 * FINEST * inward)
+        gates = [self._portal_gate(index, inward[index]) for index in range(len(self.spans))]
+        for index, goal in enumerate(goals):
+            gates += self._goal_gates(goal, len(self.spans) + index, girths[0] / 2)
+        corners, self._corner_walls = corner_vertices(sides, self.sight)
+        self._arrange(sorted(gates, key=lambda gate: gate[0]), corners)
+        self._fields: dict[int, Field] = {}
+
+    def zones_at(self, points: Array) -> Array:
+        """The zone that each local point is in, or nearest to."""
+        places = shapely.points(points)
+        zones = np.full(len(points), -1)
+        zone, point = shapely.STRtree(places).query(self.zone_areas, "intersects")
+        zones[point] = zone
+        zones[zones < 0] = self._zone_tree.nearest(places[zones < 0])
+        return zones
+
+    def field(self, girth: float) -> Field:
+        """The shortest ways within each zone for a body of this girth."""
+        shut = int((self.sight.lines["gap"] < np.float32(girth)).sum())
+        if shut not in self._fields:
+            self._fields[shut] = zone_fields(self.sight, self.zones, self.vertices, self._corner_walls, girth)
+        return self._fields[shut]
+
+    def _floor_behind(self, sides: Segments) -> Array:
+        back = -left_of(sides.along)
+        start, end = sides.start - REACH * sides.along, sides.end + REACH * sides.along
+        behind = [start + FINEST * back, end + FINEST * back, end + REACH * back, start + REACH * back]
+        return np.asarray(shapely.intersects(self.outline.area, shapely.polygons(np.stack(behind, axis=1))))
+
+    def _split(self, rings: list[Array], inner: Array) -> list[Geometry]:
+        if not len(inner):
+            return polygons(self.outline.area)
+        offset = inner[:, 1] - inner[:, 0]
+        # A little longer than their gaps, so that rounding cannot keep them from meeting the walls.
+        beyond = (offset * (0.1 * FINEST / np.hypot(*offset.T))[:, None])[:, None, :] * [[-1], [1]]
+        network = shapely.union_all([*map(shapely.LinearRing, rings), *shapely.linestrings(inner + beyond)])
+        faces = shapely.get_parts(shapely.polygonize([network]))
+        faces = faces[shapely.area(faces) > FINEST**2]
+        return list(faces[shapely.contains(self.outline.area, shapely.point_on_surface(faces))])
+
+    def _portal_gate(self, crossing: int, inward: Array) -> tuple[int, Array, Array, int]:
+        start, end = self.spans[crossing] + STATION_SETBACK * inward
+        inset = (end - start) * min(JAMB_CLEARANCE / self.widths[crossing], 0.5)
+        return int(self.crossing_zones[crossing]), np.array([start + inset, end - inset]), -inward, crossing
+
+    def _goal_gates(self, goal: Geometry, crossing: int, radius: float) -> list[tuple[int, Array, Array, int]]:
+        free = self.outline.area.intersection(goal.envelope.buffer(1.0)).buffer(-radius, join_style="mitre")
+        inside = goal.buffer(-GOAL_INSET, join_style="mitre")
+        border = inside.boundary.simplify(GOAL_INSET / 2).intersection(free)
+        gates = []
+        for zone in self._zone_tree.query(goal, "intersects"):
+            area = self.zone_areas[zone].buffer(-STATION_SETBACK, join_style="mitre")
+            pieces = [shapely.get_coordinates(p) for p in shapely.get_parts(border.intersection(area)) if p.length]
+            spans = [piece[i : i + 2] for piece in pieces for i in range(len(piece) - 1)]
+            if not spans and not (core := goal.intersection(free).intersection(area)).is_empty:
+                spans = [shapely.get_coordinates(core.point_on_surface())[[0, 0]]]
+            gates += [(int(zone), span, np.zeros(2), crossing) for span in spans]
+        return gates
+
+    def _arrange(self, gates: list[tuple[int, Array, Array, int]], corners: Array) -> None:
+        """Lay out the gates and vertices zone by zone."""
+        self.gates, self.zones = np.zeros(len(gates), GATE), np.zeros(len(self.zone_areas), ZONE)
+        stations = []
+        for index, (_, span, onward, crossing) in enumerate(gates):
+            # Both sides of a join must come to the same count, so lengths on the verge of a step are avoided.
+            count = min(math.ceil(math.dist(*span) / STATION_SPACING - 0.1357) + 1, MOST_STATIONS)
+            stations.append(np.linspace(*span, count) if count > 1 else span.mean(axis=0)[None])
+            self.gates[index] = (*span.ravel(), *onward, crossing, 0, count)
+        gate_zones = np.array([gate[0] for gate in gates], int)
+        gate = np.repeat(np.arange(len(gates)), self.gates["end_station"])
+        zone = np.concatenate([gate_zones[gate], self.zones_at(corners)])
+        order = np.argsort(zone, kind="stable")
+        self.vertices = np.zeros(len(order), VERTEX)
+        self.vertices["x"], self.vertices["y"] = np.concatenate([*stations, corners])[order].T
+        self.vertices["gate"], self.vertices["twin"] = np.append(gate, np.full(len(corners), -1))[order], -1
+        self._corner_walls = np.concatenate([np.zeros((len(gate), 6)), self._corner_walls])[order]
+        self.gates["first_station"] = np.argsort(order)[np.searchsorted(gate, np.arange(len(gates)))]
+        self.gates["end_station"] += self.gates["first_station"]
+        zones, every = self.zones, np.arange(len(self.zones))
+        zones["first_vertex"] = np.searchsorted(zone[order], every)
+        zones["vertices"] = np.bincount(zone, minlength=len(zones))
+        zones["stations"] = np.bincount(gate_zones[gate], minlength=len(zones))
+        zones["first_gate"] = np.searchsorted(gate_zones, every)
+        zones["end_gate"] = np.searchsorted(gate_zones, every, side="right")
+        sizes = zones["stations"].astype(np.int64) * zones["vertices"]
+        zones["field"] = np.cumsum(sizes) - sizes
+
+
+sheet_for = lru_cache(maxsize=128)(Sheet)
+
+
+@lru_cache(maxsize=128)
+def strip_sheet(length: float, widths: tuple[float, ...], girths: tuple[float, float]) -> Sheet:
+    """A strip along x: a flight, open at both ends, or with one width the ground outside a doorway."""
+    near, far = (widths[0] / 2, widths[1] / 2) if len(widths) == 2 else (widths[0] / 2 + 1.0,) * 2
+    outline = Outline(shapely.Polygon([(0, -near), (length, -far), (length, far), (0, near)]))
+    spans = [((x, width / 2), (x, -width / 2)) for x, width in zip((0.0, length), widths, strict=False)]
+    return Sheet(outline, tuple(filter(None, map(outline.opening, spans))), (), (), girths)
