@@ -1,0 +1,99 @@
+"""Whether people have a way out, and if not, why."""
+
+import numpy as np
+import shapely
+
+from wayout.building import Building
+from wayout.building.routes import OPEN, SHUT, SHUT_COST, find_routes, first_passage, set_passage
+from wayout.building.wayfinding import metres_to_go
+from wayout.compiled import Array
+from wayout.scenario.layout import Item
+from wayout.scenario.model import Group
+from wayout.scenario.problems import Problem
+from wayout.scenario.shapes import polygons
+
+
+class Reach:
+    """Routes through the building with every portal open that ever is, and with those that stay open to the end."""
+
+    def __init__(self, building: Building) -> None:
+        self.building = building
+        scenario = building.layout.scenario
+        ever, last = first_passage(building), first_passage(building)
+        for event in sorted(scenario.events, key=lambda event: event.at):
+            portals = building.named(event.close or event.open or "", "door", "exit", "top", "bottom")
+            set_passage(building, last, portals, SHUT if event.close else OPEN)
+            set_passage(building, ever, portals if event.open else [], OPEN)
+        exits = tuple(index for index, portal in enumerate(building.portals) if portal.kind == "exit")
+        self.goals = {("exit", ""): exits}
+        for group in scenario.people:
+            self.goals |= {("waypoint", name): tuple(building.named(name, "waypoint")) for name in group.via}
+            self.goals |= {("exit", group.exit): tuple(building.named(group.exit, "exit"))} if group.exit else {}
+        self.classes = len(building.ways.girths)
+        wanted = [(goal, width_class) for goal in self.goals.values() for width_class in range(self.classes)]
+        self.ever = find_routes(building, ever, wanted)
+        self.last = None if (last == ever).all() else find_routes(building, last, wanted[: self.classes])
+
+    def _route(self, goal: tuple[str, str], width_class: Array | int) -> Array | int:
+        return list(self.goals).index(goal) * self.classes + width_class
+
+    def metres(
+        self, storey: int, points: Array, width_class: Array | int, goal: tuple[str, str] = ("exit", ""), last: bool = False
+    ) -> Array:
+        """From local points to a goal; at least SHUT_COST through a shut portal, and inf without any way."""
+        building, routes = self.building, self.last if last and self.last else self.ever
+        zones = building.zones_at(storey, points)
+        return metres_to_go(building.sight, building.ways, routes, points, zones, width_class, self._route(goal, width_class))
+
+    def cut_off(self, item: Item[Group], who: str, point: Array, width_class: int, shut: bool) -> Problem:
+        """The error for people who have no way out from a point."""
+        surface = self.building.surfaces[item.storey]
+        sheet, girth = surface.sheet, float(self.building.ways.girths[width_class])
+        narrow = np.flatnonzero(sheet.plug_widths < girth - 1e-3)
+        plugs = shapely.linestrings(sheet.plug_spans[narrow])
+        parts = polygons(sheet.outline.area.difference(shapely.union_all(shapely.buffer(plugs, 0.002))))
+        part = parts[shapely.STRtree(parts).nearest(shapely.Point(point))]
+        gaps = [(sheet.plug_widths[k], sheet.plug_spans[k].mean(axis=0)) for k in narrow[shapely.dwithin(plugs, part, 0.01)]]
+        near = [p for p in self.building.portals if p.storey == item.storey and p.shape.dwithin(part, 0.01)]
+        gaps += [(p.width, np.array(p.shape.centroid.coords[0])) for p in near if p.width < girth - 1e-3]
+        if shut:
+            cause = "every way passes a door, stair or exit that is shut and never opens"
+        elif gaps:
+            width, middle = max(gaps, key=lambda gap: gap[0])
+            cause = f"the gap at {sheet.outline.text(middle)} is {width:.2f} m wide, and a body needs {girth:.2f} m"
+        elif any(portal.kind in ("exit", "top", "bottom") or portal.barred for portal in near):
+            cause = "no stair or door from here leads on to an exit; check the stairs, one-way doors and narrow gaps"
+        else:
+            cause = "this part of the floor has no exit and no stair; add one, or keep the group's area out of it"
+        message = f"{who} at {sheet.outline.text(point)} on '{surface.name}' have no way out: {cause}"
+        return Problem(item.path, message, spot=(surface.name, *(point + sheet.outline.origin).tolist()))
+
+    def check(self, item: Item[Group], people: Array) -> list[Problem]:
+        """Whatever keeps placed people from their waypoints, from their exit, or from getting out at all."""
+        group, width_class = item.entry, people["width_class"]
+        points = np.column_stack([people["x"], people["y"]]).astype(float)
+        togo = self.metres(item.storey, points, width_class)
+        if len(stuck := np.flatnonzero(togo >= SHUT_COST)):
+            first, who = stuck[0], f"{len(stuck):,} of {len(people):,} people, the first"
+            return [self.cut_off(item, who + ",", points[first], width_class[first], np.isfinite(togo[first]))]
+        problems, ways = [], self.building.ways
+        stops = [(("via", i), ("waypoint", name)) for i, name in enumerate(group.via)]
+        origin, stations = "where they start", None
+        for key, goal in [*stops, (("exit",), ("exit", group.exit or ""))]:
+            if not self.goals[goal]:
+                break  # An unknown name, which has its own error.
+            if stations is None:
+                togo = self.metres(item.storey, points, width_class, goal) if goal[1] else togo
+            else:
+                togo = self.ever.togo[self._route(goal, width_class.max()), stations].min(keepdims=True, initial=np.inf)
+            # People give up an exit that is shut, but never a waypoint.
+            if (togo >= (np.inf if goal[0] == "exit" else SHUT_COST)).any():
+                problems.append(Problem((*item.path, *key), f"no way leads there from {origin}", goal[1] or None))
+                break
+            portals = self.building.places.crossings["portal"][ways.gates["crossing"]]
+            stations = np.flatnonzero(np.isin(ways.vertices["gate"], np.flatnonzero(np.isin(portals, self.goals[goal]))))
+            origin = f"'{goal[1]}'"
+        if self.last and (self.metres(item.storey, points, width_class, last=True) >= SHUT_COST).any():
+            message = "the events shut their last way out for good, so those who have not passed by then are trapped"
+            problems.append(Problem(item.path, message, severity="warning"))
+        return problems

@@ -1,0 +1,32 @@
+"""Drawing each person's speeds, size and pre-movement time."""
+
+from wayout.compiled import Array
+from wayout.scenario.calibrations import CALIBRATIONS
+from wayout.scenario.distributions import Distribution, Uniform, Varying, quantiles
+from wayout.scenario.kinds import KINDS
+from wayout.scenario.model import Group, Scenario
+from wayout.state.chance import stream
+
+TIME_GAP_SPREAD = Distribution(uniform=Uniform(min=0.65, max=1.35))
+"""A person's time gap, as a multiple of the calibration's."""
+
+
+def radius_of(group: Group) -> Varying:
+    return KINDS[group.kind].radius if group.radius is None else group.radius
+
+
+def draw_traits(people: Array, group: Group, scenario: Scenario, seed: int) -> None:
+    """Fill in the traits of one whole group."""
+
+    def draw(purpose: str, value: Varying) -> Array:
+        return quantiles(value, stream(seed, purpose, group.name).random(len(people)))
+
+    kind = KINDS[group.kind]
+    people["free_speed"] = speed = draw("speed", kind.speed if group.speed is None else group.speed)
+    people["radius"] = draw("radius", radius_of(group))
+    people["time_gap"] = CALIBRATIONS[scenario.calibration].time_gap * draw("time gap", TIME_GAP_SPREAD)
+    people["start_time"] = scenario.alarm.at + draw("premovement", group.premovement)
+    for way, given, usual in (("down", group.stair_speed.down, kind.stair_down), ("up", group.stair_speed.up, kind.stair_up)):
+        # Those who are fast on the level are fast on stairs.
+        people[f"speed_{way}"] = usual * speed / kind.mean_speed if given is None else draw(f"stair {way}", given)
+        people[f"level_{way}"] = given is None

@@ -1,0 +1,54 @@
+"""The people: one row each, in the order of their ids, with a column for each attribute."""
+
+from wayout.building.arrays import record
+
+WAITING, WALKING, PAUSING, CHECKING_OUT, LEAVING, GONE = range(6)
+"""A person's activity: before their first step; on their way; at a waypoint; in an exit area until it takes them;
+out, but still a body just beyond a doorway; out. Those before LEAVING are in the building."""
+
+ANY_EXIT = 0
+"""The goal of those who take the nearest exit."""
+
+PERSON = record(
+    # Body. Written by the engine.
+    x="f4",
+    y="f4",
+    heading_x="f4",
+    heading_y="f4",
+    speed="f4",  # Smoothed over a fraction of a second.
+    surface="i4",
+    zone="i4",
+    activity="i4",
+    walked="f4",
+    # The way through the zone. Written by the engine; a station of -1 asks it to find one.
+    station="i4",
+    vertex="i4",
+    way_x="f4",  # The unit direction of the way from here; 0 for those who stand.
+    way_y="f4",
+    until_look="f4",  # Metres that they walk before they look at the way again.
+    hindered_for="f4",
+    wished_speed="f4",  # Their free speed where they are now.
+    # Intent. Written by the mind.
+    goal="i4",
+    gate="i4",  # The gate by which to leave this zone; -1 for the one on the shortest way.
+    spot_x="f4",  # Where to stand at a waypoint.
+    spot_y="f4",
+    chooses="?",  # False while they have a waypoint or an exit of their own.
+    changes="i2",  # How often they have changed their way because of queues.
+    stage="i2",  # How many waypoints they have visited.
+    # Traits.
+    level_down="?",  # Whether `speed_down` is horizontal, as Fruin gives it, rather than along the slope.
+    level_up="?",
+    radius="f4",
+    width_class="i4",
+    time_gap="f4",
+    speed_down="f4",
+    speed_up="f4",
+    free_speed="f8",
+    start_time="f8",
+    group="i4",
+    index="i4",  # Within the group.
+)
+
+CROSSED = record(person="i4", crossing="i4", time="f8")
+"""Someone has passed a portal, or reached an area that is their goal."""

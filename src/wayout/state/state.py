@@ -1,0 +1,53 @@
+"""The state of a run."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from wayout.building.arrays import Routes, Ways
+from wayout.building.wayfinding import distance_to, table_row
+from wayout.compiled import Array, Record, inlined
+from wayout.state.people import CROSSED
+
+
+@dataclass
+class State:
+    """The people, the doors and the clock."""
+
+    people: Array
+    passage: Array
+    """uint8 for each crossing: OPEN, BARRED or SHUT."""
+    dt: float
+    step: int = 0
+    passage_changed: bool = True
+    """Set when a portal shuts or opens, until the mind has found new routes."""
+    routes: Routes = field(init=False)
+    accepts: Array = field(init=False)
+    """bool (goals, portals): which exits or waypoints satisfy a goal."""
+    crossed: Array = field(default_factory=lambda: np.zeros(0, CROSSED))
+    """The portals that were passed, and the areas that were reached, in the last step."""
+    taken: Array = field(default_factory=lambda: np.zeros(0, CROSSED))
+    """Who was taken by an exit area in the last step."""
+
+    @property
+    def time(self) -> float:
+        return round(self.step * self.dt, 9)
+
+
+@inlined
+def route_of(person: Record, ways: Ways) -> int:
+    """A person's row in `Routes`."""
+    return np.int64(person.goal) * len(ways.girths) + person.width_class  # type: ignore[no-any-return]
+
+
+@inlined
+def metres_to_station(person: Record, ways: Ways) -> float:
+    """The length of the way that a person has planned through their zone; inf without one."""
+    if person.station < 0:
+        return math.inf
+    length = distance_to(ways.vertices[person.vertex], person.x, person.y)
+    if person.vertex != person.station:
+        row = table_row(ways.zones[person.zone], person.station)
+        length += ways.distance[person.width_class, row + person.vertex]
+    return length
