@@ -52,7 +52,9 @@ def corner_vertices(sides: Segments, sight: Sight) -> tuple[Array, Array]:
 def _faces(walls: Array, corner: int, x: float, y: float) -> bool:
     """Whether a point is well in front of both walls of a corner. No shortest way from there bends round it."""
     dx, dy = x - walls[corner, 0], y - walls[corner, 1]
-    return bool(min(dx * walls[corner, 2] + dy * walls[corner, 3], dx * walls[corner, 4] + dy * walls[corner, 5]) > _SLACK)
+    return bool(
+        min(dx * walls[corner, 2] + dy * walls[corner, 3], dx * walls[corner, 4] + dy * walls[corner, 5]) > _SLACK
+    )
 
 
 @kernel

@@ -60,7 +60,10 @@ def find_routes(building: Building, passage: Array, wanted: list[tuple[tuple[int
         usable = (passage[crossing] != BARRED) & (facts["width"] + np.float32(2e-4) >= ways.girths[width_class])
         through = usable & (facts["kind"] == THROUGH) & (ways.vertices["twin"][stations] >= 0)
         # Edges point backwards, and each goal is one more node, so that one search from it reaches every station.
-        edges = [_legs(building, width_class), (ways.vertices["twin"][stations[through]], stations[through], cost[through])]
+        edges = [
+            _legs(building, width_class),
+            (ways.vertices["twin"][stations[through]], stations[through], cost[through]),
+        ]
         for node, row in enumerate(rows, count):
             at_goal = usable & np.isin(facts["portal"], wanted[row][0])
             edges.append((np.full(at_goal.sum(), node), stations[at_goal], cost[at_goal]))

@@ -94,7 +94,9 @@ class Mind:
             some = people[who]
             points, classes = np.column_stack([some["x"], some["y"]]), some["width_class"]
             own, any_exit = (
-                metres_to_go(building.sight, building.ways, state.routes, points, some["zone"], classes, route + classes)
+                metres_to_go(
+                    building.sight, building.ways, state.routes, points, some["zone"], classes, route + classes
+                )
                 for route in (some["goal"] * len(building.ways.girths), ANY_EXIT)
             )
             giving_up = who[(own >= SHUT_COST) & ((any_exit < SHUT_COST) | some["chooses"])]

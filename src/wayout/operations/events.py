@@ -21,7 +21,9 @@ class Events:
 
     def apply(self) -> None:
         # What shuts during a step is shut for all of it, so that nobody passes after the stated time.
-        while self._due and self._due[0].at < self._state.time + (self._state.dt - 1e-9 if self._due[0].close else 1e-9):
+        while self._due and self._due[0].at < self._state.time + (
+            self._state.dt - 1e-9 if self._due[0].close else 1e-9
+        ):
             event = self._due.popleft()
             self.set(event.close or event.open or "", shut=event.close is not None)
 

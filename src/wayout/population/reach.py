@@ -38,12 +38,19 @@ class Reach:
         return list(self.goals).index(goal) * self.classes + width_class
 
     def metres(
-        self, storey: int, points: Array, width_class: Array | int, goal: tuple[str, str] = ("exit", ""), last: bool = False
+        self,
+        storey: int,
+        points: Array,
+        width_class: Array | int,
+        goal: tuple[str, str] = ("exit", ""),
+        last: bool = False,
     ) -> Array:
         """From local points to a goal; at least SHUT_COST through a shut portal, and inf without any way."""
         building, routes = self.building, self.last if last and self.last else self.ever
         zones = building.zones_at(storey, points)
-        return metres_to_go(building.sight, building.ways, routes, points, zones, width_class, self._route(goal, width_class))
+        return metres_to_go(
+            building.sight, building.ways, routes, points, zones, width_class, self._route(goal, width_class)
+        )
 
     def cut_off(self, item: Item[Group], who: str, point: Array, width_class: int, shut: bool) -> Problem:
         """The error for people who have no way out from a point."""
@@ -53,7 +60,9 @@ class Reach:
         plugs = shapely.linestrings(sheet.plug_spans[narrow])
         parts = polygons(sheet.outline.area.difference(shapely.union_all(shapely.buffer(plugs, 0.002))))
         part = parts[shapely.STRtree(parts).nearest(shapely.Point(point))]
-        gaps = [(sheet.plug_widths[k], sheet.plug_spans[k].mean(axis=0)) for k in narrow[shapely.dwithin(plugs, part, 0.01)]]
+        gaps = [
+            (sheet.plug_widths[k], sheet.plug_spans[k].mean(axis=0)) for k in narrow[shapely.dwithin(plugs, part, 0.01)]
+        ]
         near = [p for p in self.building.portals if p.storey == item.storey and p.shape.dwithin(part, 0.01)]
         gaps += [(p.width, np.array(p.shape.centroid.coords[0])) for p in near if p.width < girth - 1e-3]
         if shut:
@@ -91,7 +100,9 @@ class Reach:
                 problems.append(Problem((*item.path, *key), f"no way leads there from {origin}", goal[1] or None))
                 break
             portals = self.building.places.crossings["portal"][ways.gates["crossing"]]
-            stations = np.flatnonzero(np.isin(ways.vertices["gate"], np.flatnonzero(np.isin(portals, self.goals[goal]))))
+            stations = np.flatnonzero(
+                np.isin(ways.vertices["gate"], np.flatnonzero(np.isin(portals, self.goals[goal])))
+            )
             origin = f"'{goal[1]}'"
         if self.last and (self.metres(item.storey, points, width_class, last=True) >= SHUT_COST).any():
             message = "the events shut their last way out for good, so those who have not passed by then are trapped"

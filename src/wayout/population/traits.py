@@ -26,7 +26,10 @@ def draw_traits(people: Array, group: Group, scenario: Scenario, seed: int) -> N
     people["radius"] = draw("radius", radius_of(group))
     people["time_gap"] = CALIBRATIONS[scenario.calibration].time_gap * draw("time gap", TIME_GAP_SPREAD)
     people["start_time"] = scenario.alarm.at + draw("premovement", group.premovement)
-    for way, given, usual in (("down", group.stair_speed.down, kind.stair_down), ("up", group.stair_speed.up, kind.stair_up)):
+    for way, given, usual in (
+        ("down", group.stair_speed.down, kind.stair_down),
+        ("up", group.stair_speed.up, kind.stair_up),
+    ):
         # Those who are fast on the level are fast on stairs.
         people[f"speed_{way}"] = usual * speed / kind.mean_speed if given is None else draw(f"stair {way}", given)
         people[f"level_{way}"] = given is None

@@ -115,7 +115,9 @@ class SlowZone(Placed):
     """An area where people walk more slowly. It does not change their route."""
 
     area: Shape = parameter(about="Where it applies.")
-    speed_factor: Number = parameter(about="Multiplies free speed. Of overlapping zones the lowest holds.", ge=0.05, le=1)
+    speed_factor: Number = parameter(
+        about="Multiplies free speed. Of overlapping zones the lowest holds.", ge=0.05, le=1
+    )
 
 
 class Waypoint(Placed):

@@ -40,10 +40,14 @@ class ContinuousEngine:
     def step(self) -> None:
         building, state = self._building, self._state
         self._present = present = sort_people(self._near, building.sight.surfaces, state.people, self._present)
-        world = World(building.sight, building.ways, building.places, state.routes, self._near, state.passage, state.accepts)
+        world = World(
+            building.sight, building.ways, building.places, state.routes, self._near, state.passage, state.accepts
+        )
 
         def walk_part(part: int, first: int, end: int) -> Array:
-            count = walk(world, state.people, self._log, self._found[part], self._widest, state.dt, state.time, first, end)
+            count = walk(
+                world, state.people, self._log, self._found[part], self._widest, state.dt, state.time, first, end
+            )
             return self._log[SLOTS * first : SLOTS * first + count]
 
         parts = min(self._threads, present // PEOPLE_PER_THREAD)

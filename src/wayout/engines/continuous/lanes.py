@@ -104,7 +104,9 @@ def _define(function: Any, accepted: tuple[Any, ...], result: Any, emit: Callabl
 
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         vectors = [
-            _splat(builder, context.cast(builder, value, kind, types.float32)) if isinstance(kind, types.Number) else value
+            _splat(builder, context.cast(builder, value, kind, types.float32))
+            if isinstance(kind, types.Number)
+            else value
             for value, kind in zip(arguments, signature.args, strict=True)
         ]
         return emit(builder, *vectors)

@@ -13,8 +13,8 @@ from wayout.state.state import route_of
 
 CORNER_COMFORT = 0.1
 """Metres that people like to keep between their body and a corner."""
-THROUGH_GATE = 0.15
-"""Metres beyond a gate at which people aim, so that they pass it rather than reach it."""
+THROUGH_GATE = 0.25
+"""Metres. One who is this near to their point on a gate aims as far beyond it, so as to pass it."""
 SHORTEST_LOOK = 0.12
 LONGEST_LOOK = 1.0
 """Metres that people walk between two looks at the way: near a corner, and in the open."""
@@ -45,7 +45,9 @@ def _skip_corners(world: World, person: Record) -> None:
     ways = world.ways
     zone = ways.zones[person.zone]
     while person.vertex != person.station:
-        following = zone.first_vertex + ways.following[person.width_class, table_row(zone, person.station) + person.vertex]
+        following = (
+            zone.first_vertex + ways.following[person.width_class, table_row(zone, person.station) + person.vertex]
+        )
         if not _sees(world, person, ways.vertices[following].x, ways.vertices[following].y):
             break
         person.vertex = following
@@ -63,7 +65,9 @@ def _point_on_gate(gate: Record, station: Record, person: Record) -> tuple[float
 
 
 @inlined
-def _round_corners(world: World, person: Record, way_x: float, way_y: float, reach: float) -> tuple[float, float, float]:
+def _round_corners(
+    world: World, person: Record, way_x: float, way_y: float, reach: float
+) -> tuple[float, float, float]:
     """The way, bent to pass the nearest corner that it would graze; and the distance to the nearest corner."""
     surface = world.sight.surfaces[person.surface]
     first, end = lines_near(world.sight, surface, person.x, person.y, min(reach + 0.5, REACH))
@@ -101,19 +105,20 @@ def look(world: World, person: Record) -> None:
             return
         _skip_corners(world, person)
         vertex = ways.vertices[person.vertex]
-        aim_x, aim_y, onward_x, onward_y = np.float64(vertex.x), np.float64(vertex.y), 0.0, 0.0
         if person.vertex == person.station:
-            gate = ways.gates[vertex.gate]
-            x, y = _point_on_gate(gate, vertex, person)
-            onward_x, onward_y = THROUGH_GATE * gate.nx, THROUGH_GATE * gate.ny
-            if _sees(world, person, x, y):
-                aim_x, aim_y = x + onward_x, y + onward_y
+            aim_x, aim_y = _point_on_gate(ways.gates[vertex.gate], vertex, person)
+            if _sees(world, person, aim_x, aim_y):
                 break
+        aim_x, aim_y = np.float64(vertex.x), np.float64(vertex.y)
         if _sees(world, person, aim_x, aim_y):
-            aim_x, aim_y = aim_x + onward_x, aim_y + onward_y
             break
+    if person.vertex == person.station and (aim_x - person.x) ** 2 + (aim_y - person.y) ** 2 < THROUGH_GATE**2:
+        gate = ways.gates[ways.vertices[person.station].gate]
+        aim_x, aim_y = aim_x + THROUGH_GATE * gate.nx, aim_y + THROUGH_GATE * gate.ny
     reach = math.sqrt((aim_x - person.x) ** 2 + (aim_y - person.y) ** 2) + 1e-9
     way_x, way_y = (aim_x - person.x) / reach, (aim_y - person.y) / reach
     person.way_x, person.way_y, corner = _round_corners(world, person, way_x, way_y, reach)
     to_vertex = distance_to(ways.vertices[person.vertex], person.x, person.y)
-    person.until_look = min(max(0.25 * min(reach, to_vertex), SHORTEST_LOOK), LONGEST_LOOK, max(corner - 1, SHORTEST_LOOK))
+    person.until_look = min(
+        max(0.25 * min(reach, to_vertex), SHORTEST_LOOK), LONGEST_LOOK, max(corner - 1, SHORTEST_LOOK)
+    )

@@ -19,9 +19,7 @@ MOST_CROSSINGS = 2
 
 
 @inlined
-def _slide(
-    world: World, person: Record, first: int, end: int, x: float, y: float, dt: float
-) -> tuple[float, float]:
+def _slide(world: World, person: Record, first: int, end: int, x: float, y: float, dt: float) -> tuple[float, float]:
     """The end of a step, moved out of the solid lines."""
     surface, stand_off = world.sight.surfaces[person.surface], person.radius + WALL_MARGIN
     for _ in range(3):
@@ -62,7 +60,9 @@ def _first_line(world: World, person: Record, first: int, end: int, x: float, y:
 
 
 @helper
-def step_among_lines(world: World, person: Record, step_x: float, step_y: float, dt: float, passed: Array, slot: int) -> float:
+def step_among_lines(
+    world: World, person: Record, step_x: float, step_y: float, dt: float, passed: Array, slot: int
+) -> float:
     """Move a person, and return how far. Portals passed go into `passed` from `slot` on, with their share of the step."""
     done = made = 0.0
     for leg in range(MOST_CROSSINGS + 1):

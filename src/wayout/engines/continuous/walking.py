@@ -32,7 +32,9 @@ SLOTS = MOST_CROSSINGS + 1
 def _wished_speed(world: World, person: Record) -> float:
     surface = world.sight.surfaces[person.surface]
     if surface.kind == STAIR:
-        speed, level = (person.speed_down, person.level_down) if person.way_x >= 0 else (person.speed_up, person.level_up)
+        speed, level = (
+            (person.speed_down, person.level_down) if person.way_x >= 0 else (person.speed_up, person.level_up)
+        )
         return float(min(speed * surface.speed_factor, person.free_speed) if level else speed)
     factor = surface.speed_factor if surface.kind == RAMP else 1.0
     for index in range(surface.first_region, surface.end_region):
@@ -94,7 +96,9 @@ def _reach_goal(world: World, person: Record, log: Record) -> None:
 
 
 @kernel
-def walk(world: World, people: Array, log: Array, found: Array, widest: float, dt: float, time: float, first: int, end: int) -> int:
+def walk(
+    world: World, people: Array, log: Array, found: Array, widest: float, dt: float, time: float, first: int, end: int
+) -> int:
     """Move the people in these columns of the snapshot. Returns how many rows it wrote to their part of the log."""
     rate, logged = dt / REACTION_TIME, SLOTS * first
     for column in range(first, end):

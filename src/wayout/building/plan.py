@@ -1,0 +1,91 @@
+"""A building as plain data in the user's coordinates: what results store, and figures draw."""
+
+import math
+from typing import Any, TypeAlias
+
+import numpy as np
+import shapely
+
+from wayout.building.arrays import RAMP
+from wayout.building.model import Building
+from wayout.building.outline import left_of
+from wayout.compiled import Array
+from wayout.scenario.layout import Layout
+from wayout.scenario.shapes import Geometry, geometry, polygons
+
+Plan: TypeAlias = dict[str, list[Any]]
+"""The keys `floors`, `shapes`, `portals`, `flights` and `slow_zones`; docs/results.md describes them."""
+
+
+def _points(points: Array) -> list[list[float]]:
+    return points.round(3).tolist()  # type: ignore[no-any-return]
+
+
+def _area(area: Geometry, origin: Array | float = 0.0) -> list[list[list[list[float]]]]:
+    """Polygons of closed rings: the outer one anticlockwise, then the holes clockwise."""
+    parts = shapely.orient_polygons(polygons(area)) if polygons(area) else []
+    return [[_points(shapely.get_coordinates(ring) + origin) for ring in shapely.get_rings(part)] for part in parts]
+
+
+def _floors(layout: Layout, areas: list[Any]) -> Plan:
+    """`areas` has a shape for each floor of the scenario, which the storeys of a repeated floor share."""
+    shape = {id(floor): index for index, floor in enumerate(layout.scenario.floors)}
+    floors = [{"name": s.name, "elevation": s.elevation, "shape": shape[id(s.floor)]} for s in layout.storeys]
+    return {"floors": floors, "shapes": areas, "portals": [], "flights": [], "slow_zones": []}
+
+
+def plan_of(building: Building) -> Plan:
+    """The building as it is simulated, with doors fitted to the walls and necks found."""
+    layout, surfaces = building.layout, building.surfaces
+    outlines = {id(storey.floor): surfaces[index].sheet.outline for index, storey in enumerate(layout.storeys)}
+    plan = _floors(layout, [_area(outline.area, outline.origin) for outline in outlines.values()])
+    for portal in building.portals:
+        origin = surfaces[portal.storey].sheet.outline.origin
+        entry: dict[str, Any] = {"name": portal.name, "family": portal.family, "kind": portal.kind}
+        entry |= {"floor": surfaces[portal.storey].name, "width": round(portal.width, 3), "open": portal.open}
+        if portal.shape.area:
+            entry["area"] = _area(portal.shape, origin)
+        else:
+            start, end = line = shapely.get_coordinates(portal.shape)
+            entry["line"] = _points(line + origin)
+            if portal.barred:
+                entry["one_way"] = (portal.barred * left_of(end - start) / portal.width).round(4).tolist()
+        plan["portals"].append(entry)
+    for flight, surface in zip(layout.flights, surfaces[len(layout.storeys) :], strict=False):
+        assert surface.course is not None
+        top, bottom = (layout.storeys[storey].name for storey in flight.storeys)
+        plan["flights"].append(
+            {"name": flight.name, "family": flight.entry.name, "kind": "ramp" if surface.kind == RAMP else "stair"}
+            | {
+                "top": top,
+                "bottom": bottom,
+                "length": flight.entry.length,
+                "width": round(min(surface.course.widths), 3),
+            }
+            | {"left": _points(surface.course.left), "right": _points(surface.course.right)}
+        )
+    for name, storey, area in building.slow_areas:
+        drawn = _area(area, surfaces[storey].sheet.outline.origin)
+        plan["slow_zones"].append({"name": name, "floor": surfaces[storey].name, "area": drawn})
+    return plan
+
+
+def sketch_of(layout: Layout) -> Plan:
+    """The building as it is written, for showing why it cannot be simulated."""
+    areas = []
+    for floor in layout.scenario.floors if layout.storeys else ():
+        obstacles = shapely.union_all([geometry(obstacle, walls=True) for obstacle in floor.obstacles])
+        areas.append(
+            _area(geometry(floor.walkable).difference(obstacles) if floor.obstacles else geometry(floor.walkable))
+        )
+    plan = _floors(layout, areas)
+    parts: list[tuple[Any, str, int, Any, Any]] = [(d, "door", d.storey, d.entry.line, None) for d in layout.doors]
+    parts += [(e, "exit", e.storey, e.entry.line, e.entry.area) for e in layout.exits]
+    parts += [(w, "waypoint", w.storey, None, w.entry.area) for w in layout.waypoints]
+    for flight in layout.flights:
+        parts += [(flight, end, flight.storeys[i], flight.lines[i], None) for i, end in enumerate(("top", "bottom"))]
+    for item, kind, storey, line, area in parts:
+        entry = {"name": item.name, "family": item.entry.name, "kind": kind, "floor": layout.storeys[storey].name}
+        entry |= {"width": math.dist(*line) if line else 0.0, "open": getattr(item.entry, "open", True)}
+        plan["portals"].append(entry | ({"line": _points(np.array(line))} if line else {"area": _area(geometry(area))}))
+    return plan

@@ -1,0 +1,7 @@
+"""Scenario files that come with Wayout."""
+
+from pathlib import Path
+
+DEMO = Path(__file__).with_name("office.yaml")
+STARTER = Path(__file__).with_name("starter.yaml")
+TOWER = Path(__file__).with_name("tower.yaml")

@@ -1,0 +1,178 @@
+"""Watching a run, and making a `Result` of it."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from wayout.building import Building
+from wayout.building.arrays import DOORWAY, EXIT_AREA, OUTSIDE, THROUGH
+from wayout.building.plan import Plan, plan_of
+from wayout.compiled import Array
+from wayout.results.crowding import Crowding
+from wayout.results.frames import Frames, FrameWriter
+from wayout.results.result import Result, Status
+from wayout.scenario import Scenario
+from wayout.state import State
+from wayout.state.people import CROSSED, LEAVING
+
+MOST_IDS_LISTED = 20
+
+
+class _Log:
+    """A growing list of crossings."""
+
+    def __init__(self) -> None:
+        self._bytes = bytearray()
+
+    def extend(self, rows: Array) -> None:
+        if len(rows):
+            self._bytes += rows.tobytes()
+
+    def rows(self) -> Array:
+        return np.frombuffer(bytes(self._bytes), CROSSED)
+
+
+def _labels(names: list[str], index: Array) -> Any:
+    """The name for each index; missing where it is -1."""
+    return pd.Series(names, dtype=str).reindex(index).array
+
+
+class Recorder:
+    """Keeps the crossings, the crowding and, if asked, the frames."""
+
+    def __init__(self, building: Building, state: State, record: float | None, folder: Path | None) -> None:
+        self._building, self._state, self._record = building, state, record
+        self._frames = None if record is None else FrameWriter(building, state, record, folder)
+        self._crowding = Crowding(building, state)
+        self._crossed, self._taken = _Log(), _Log()
+        self._start = state.people[["surface", "x", "y"]].copy()
+        self.observe()
+
+    def observe(self) -> None:
+        self._crossed.extend(self._state.crossed)
+        self._taken.extend(self._state.taken)
+        self._crowding.observe()
+        if self._frames:
+            self._frames.observe()
+
+    def result(self, scenario: Scenario, status: Status, trapped: Array, warnings: list[str], *, last: bool) -> Result:
+        """The run so far. If this is its `last` moment, those still inside get a frame."""
+        if self._frames and last:
+            self._frames.observe(now=True)
+        log = self._log()
+        people = self.people(trapped)
+        last_exit = None if people["exit_time"].isna().all() else float(people["exit_time"].max())
+        evacuated, exits = int(people["exit_time"].notna().sum()), people["exit"].value_counts()
+        summary = {
+            "status": status,
+            "evacuation_time": last_exit if status == "finished" else None,
+            "last_exit_time": last_exit,
+            "simulated_time": last_exit if status == "finished" else self._state.time,
+            "movement_time_only": bool((people["start_time"] <= scenario.alarm.at).all()),
+            "placed": len(people),
+            "evacuated": evacuated,
+            "casualties": 0,
+            "remaining": len(people) - evacuated,
+            "trapped": int(trapped.sum()),
+            "exits": {p.name: int(exits.get(p.name, 0)) for p in self._building.portals if p.kind == "exit"},
+            "clear_times": self._clear_times(log),
+            "left": self._left(people),
+            "seed": scenario.seed,
+            "engine": scenario.engine,
+            "calibration": scenario.calibration,
+            "warnings": warnings,
+        }
+        return Result(
+            summary=summary,
+            scenario=scenario,
+            plan=self._plan,
+            people=people,
+            crossings=self._crossings(log, ("door", "exit", "top")),
+            neck_crossings=self._crossings(log, ("neck",)),
+            queues=self._crowding.queues(),
+            density=self._crowding.density(),
+            frames=self._frames.flush() if self._frames else Frames(Path(), (), 0),
+            record=self._record,
+        )
+
+    def people(self, trapped: Array) -> pd.DataFrame:
+        building, people, log = self._building, self._state.people, self._log()
+        crossings, groups = building.places.crossings, building.layout.scenario.people
+        exits = log[crossings["kind"][log["crossing"]] != THROUGH]
+        exit_portal, exit_time = np.full(len(people), -1), np.full(len(people), np.nan)
+        exit_portal[exits["person"]], exit_time[exits["person"]] = crossings["portal"][exits["crossing"]], exits["time"]
+        inside, floors = people["activity"] < LEAVING, [surface.name for surface in building.surfaces]
+        start = building.to_plan(self._start["surface"], self._start["x"], self._start["y"]).round(3)
+        now = np.where(inside[:, None], building.to_plan(people["surface"], people["x"], people["y"]).round(3), np.nan)
+        return pd.DataFrame(
+            {
+                "id": np.arange(len(people), dtype=np.int32),
+                "group": _labels([group.name for group in groups], people["group"]),
+                "kind": _labels([group.kind for group in groups], people["group"]),
+                "speed": people["free_speed"],
+                "radius": people["radius"].astype(float).round(4),
+                "start_time": people["start_time"],
+                "start_floor": _labels(floors, self._start["surface"]),
+                "start_x": start[:, 0],
+                "start_y": start[:, 1],
+                "exit": _labels([portal.name for portal in building.portals], exit_portal),
+                "exit_time": exit_time,
+                "outcome": _labels(["evacuated", "inside", "trapped"], inside.astype(int) + trapped),
+                "distance": people["walked"].astype(float).round(2),
+                "waiting_time": self._crowding.waited.astype(float),
+                "changes": people["changes"],
+                "peak_panic": 0.0,
+                "floor": _labels(floors, np.where(inside, people["surface"], -1)),
+                "x": now[:, 0],
+                "y": now[:, 1],
+            }
+        )
+
+    @cached_property
+    def _plan(self) -> Plan:
+        return plan_of(self._building)
+
+    def _log(self) -> Array:
+        """Every portal passed and every exit taken, in the order of time, to the millisecond."""
+        crossed = self._crossed.rows()
+        crossed = crossed[np.isin(self._building.places.crossings["kind"][crossed["crossing"]], (THROUGH, DOORWAY))]
+        log = np.concatenate([crossed, self._taken.rows()])
+        log["time"] = log["time"].round(3)
+        return log[np.lexsort((log["person"], log["time"]))]
+
+    def _crossings(self, log: Array, kinds: tuple[str, ...]) -> pd.DataFrame:
+        portals, facts = self._building.portals, self._building.places.crossings
+        log = log[np.array([portal.kind in kinds for portal in portals])[facts["portal"][log["crossing"]]]]
+        portal, direction = facts["portal"][log["crossing"]], facts["direction"][log["crossing"]]
+        usual = np.where(np.bincount(portal, direction, len(portals)) < 0, -1, 1)
+        names = _labels([portal.name for portal in portals], portal)
+        return pd.DataFrame(
+            {"name": names, "id": log["person"], "time": log["time"], "direction": direction * usual[portal]}
+        )
+
+    def _clear_times(self, log: Array) -> dict[str, float | None]:
+        """When the last person left each floor and flight: None if someone is still there, 0 if nobody ever was."""
+        building, people = self._building, self._state.people
+        facts, times = building.places.crossings[log["crossing"]], np.zeros(len(building.surfaces))
+        leaving = (facts["surface"] != facts["from_surface"]) | (facts["kind"] == EXIT_AREA)
+        np.maximum.at(times, facts["from_surface"][leaving], log["time"][leaving])
+        occupied = np.bincount(people["surface"][people["activity"] < LEAVING], minlength=len(times))
+        return {
+            surface.name: None if occupied[index] else float(times[index])
+            for index, surface in enumerate(building.surfaces)
+            if surface.kind != OUTSIDE
+        }
+
+    def _left(self, people: pd.DataFrame) -> list[dict[str, Any]]:
+        """Who is still inside, zone by zone, the largest crowd first."""
+        inside = people[people["outcome"] != "evacuated"]
+        left = []
+        for _, some in inside.groupby(self._state.people["zone"][inside.index]):
+            middle = some.iloc[int(np.hypot(some["x"] - some["x"].median(), some["y"] - some["y"].median()).argmin())]
+            place = {"floor": middle["floor"], "x": float(middle["x"]), "y": float(middle["y"])}
+            who = {"people": len(some), "groups": some["group"].unique().tolist()}
+            left.append(place | who | {"ids": some["id"].head(MOST_IDS_LISTED).tolist()})
+        return sorted(left, key=lambda place: -place["people"])

@@ -1,0 +1,87 @@
+"""Everything that can be found wrong before the first step."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from wayout.building import Building, build
+from wayout.building.plan import Plan, plan_of, sketch_of
+from wayout.compiled import Array
+from wayout.population import populate
+from wayout.scenario import Problem, Scenario, ScenarioError
+from wayout.scenario.layout import Layout, expand
+from wayout.scenario.validation import Source, read
+
+
+@dataclass(frozen=True, eq=False)
+class Check:
+    """All problems with a scenario, and as much of it as could be made."""
+
+    problems: list[Problem]
+    scenario: Scenario | None = None
+    layout: Layout | None = None
+    building: Building | None = None
+    people: Array | None = None
+    """Everyone at time 0; None after any error."""
+
+    @property
+    def errors(self) -> list[Problem]:
+        return [problem for problem in self.problems if problem.severity == "error"]
+
+    @property
+    def warnings(self) -> list[Problem]:
+        return [problem for problem in self.problems if problem.severity == "warning"]
+
+    @property
+    def plan(self) -> Plan | None:
+        return plan_of(self.building) if self.building else sketch_of(self.layout) if self.layout else None
+
+    def starts(self) -> list[tuple[str, str, Array]]:
+        """Floor, group and the (n, 2) positions at time 0, for each group on each storey."""
+        if self.building is None or self.people is None or self.scenario is None:
+            return []
+        points, starts = self.building.to_plan(self.people["surface"], self.people["x"], self.people["y"]), []
+        for group, storey in dict.fromkeys(self.people[["group", "surface"]].tolist()):
+            some = (self.people["group"] == group) & (self.people["surface"] == storey)
+            starts.append((self.building.surfaces[storey].name, self.scenario.people[group].name, points[some]))
+        return starts
+
+
+@lru_cache(maxsize=2)
+def _prepare(scenario: Scenario, dropped: frozenset[str], whole_building: bool) -> Check:
+    """Kept for a moment, since a scenario is usually loaded and then run."""
+    layout = expand(scenario, dropped)
+    if not layout.storeys:
+        return Check(layout.problems)
+    try:
+        building = build(layout)
+    except ScenarioError as error:
+        return Check(layout.problems + error.problems, layout=layout)
+    whole_building &= all(problem.path[0] == "people" for problem in layout.problems)
+    people, problems = populate(building, scenario.seed, check_routes=whole_building)
+    return Check(layout.problems + building.warnings + problems, None, layout, building, people)
+
+
+def check(source: Source, overrides: Mapping[str, Any] | None = None) -> Check:
+    """Find every problem with a scenario, without raising. `overrides` maps key paths to new values."""
+    reading = read(source, overrides)
+    if reading.scenario is None:
+        return Check(reading.problems)
+    found = _prepare(reading.scenario, reading.dropped, reading.whole_building)
+    # A group that was left out for its own faults leaves the building empty, which says nothing new.
+    later = [problem for problem in found.problems if not (reading.problems and problem.path == ("people",))]
+    problems = sorted(reading.problems + list(map(reading.scenario.locate, later)), key=lambda p: p.line or 0)
+    sound = all(problem.severity == "warning" for problem in problems)
+    return Check(problems, reading.scenario, found.layout, found.building, found.people if sound else None)
+
+
+def load(source: Source, overrides: Mapping[str, Any] | None = None) -> Scenario:
+    """Read and check a scenario from a path or a dict. Raises ScenarioError, listing every problem.
+
+    `overrides` changes values by key path, like `{"people.students.count": 80}`.
+    """
+    checked = check(source, overrides)
+    if checked.errors or checked.scenario is None:
+        raise ScenarioError(checked.errors)
+    return checked.scenario

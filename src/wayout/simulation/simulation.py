@@ -1,0 +1,137 @@
+"""The step loop."""
+
+import math
+import numbers
+import os
+from pathlib import Path
+
+import pandas as pd
+
+from wayout.building.routes import first_passage
+from wayout.compiled import Array
+from wayout.engines import ENGINES
+from wayout.mind import Mind
+from wayout.operations import Events, ExitAreas
+from wayout.results import Result
+from wayout.results.recorder import Recorder
+from wayout.results.result import Status
+from wayout.scenario import ScenarioError
+from wayout.scenario.model import Event
+from wayout.scenario.problems import suggestion
+from wayout.scenario.validation import Source
+from wayout.simulation.checking import check
+from wayout.simulation.watch import Watch
+from wayout.state import State
+
+
+def _thread_count(threads: int | None) -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if threads is not None and not (isinstance(threads, numbers.Integral) and 1 <= threads <= 1024):
+        raise ValueError(f"threads must be a whole number from 1 to 1024, or None for all cores; not {threads!r}")
+    return int(threads or cores)
+
+
+class Simulation:
+    """A run that is advanced by hand: go on for a while, look, shut or open something, go on.
+
+    `record` is the seconds between frames, or None for no frames. `threads` defaults to all cores.
+    """
+
+    def __init__(
+        self,
+        scenario: Source,
+        seed: int | None = None,
+        record: float | None = 0.5,
+        threads: int | None = None,
+        *,
+        _folder: Path | None = None,
+    ) -> None:
+        if record is not None and not (isinstance(record, numbers.Real) and 0 < record < math.inf):
+            raise ValueError(f"record must be a positive number of seconds, or None for no frames; not {record!r}")
+        checked = check(scenario, None if seed is None else {"seed": seed})
+        if checked.scenario is None or checked.building is None or checked.people is None:
+            raise ScenarioError(checked.errors)
+        self.scenario, building = checked.scenario, checked.building
+        self._building, self._warnings = building, [f"{w.key}: {w.message}" for w in checked.warnings]
+        self._state = state = State(checked.people.copy(), first_passage(building), self.scenario.dt)
+        self._events = Events(building, state)
+        self._exit_areas = ExitAreas(building, state)
+        self._mind = Mind(building, state, self.scenario.seed)
+        self._engine = ENGINES[self.scenario.engine](building, state, _thread_count(threads))
+        self._recorder = Recorder(building, state, record and float(record), _folder)
+        self._watch = Watch(building, state)
+        limit = self.scenario.time_limit
+        self._last_step = math.inf if limit is None else math.floor(limit / state.dt + 1e-6)
+        self._asked = 0.0
+
+    def _step(self) -> None:
+        self._events.apply()
+        self._exit_areas.release()
+        self._mind.decide()
+        self._engine.step()
+        self._exit_areas.take()
+        self._recorder.observe()
+
+    def advance(self, seconds: float) -> None:
+        """Go on for this long, or until everyone is out or the time limit is reached."""
+        if not (isinstance(seconds, numbers.Real) and 0 <= seconds < math.inf):
+            raise ValueError(f"seconds must be a finite number, 0 or more; not {seconds!r}")
+        state = self._state
+        self._asked += seconds
+        end = min(math.ceil(self._asked / state.dt - 1e-6), self._last_step)
+        while state.step < end and self._watch.inside:
+            for _ in range(int(min(end - state.step, round(1 / state.dt)))):
+                self._step()
+            self._watch.survey(self._events.pending or self._mind.pending)
+
+    @property
+    def time(self) -> float:
+        """Seconds since time 0."""
+        return self._state.time
+
+    @property
+    def remaining(self) -> int:
+        """How many people are still inside."""
+        return self._watch.inside
+
+    @property
+    def status(self) -> Status | None:
+        """How the run has ended; None while there is a point in going on."""
+        if not self._watch.inside:
+            return "finished"
+        changed = self._state.passage_changed
+        if self._watch.all_blocked and not changed:
+            return "incomplete"
+        if self._state.step >= self._last_step:
+            return "time_limit"
+        return "stalled" if self._watch.stalled and not changed else None
+
+    @property
+    def people(self) -> pd.DataFrame:
+        """A copy of the people table as it is now; `floor`, `x` and `y` say where those inside are."""
+        return self._recorder.people(self._trapped())
+
+    def close(self, name: str) -> None:
+        """Shut a door, exit or stair now. The result's scenario lists this as an event."""
+        self._intervene(Event(at=self.time, close=name))
+
+    def open(self, name: str) -> None:
+        """Open a door, exit or stair now. The result's scenario lists this as an event."""
+        self._intervene(Event(at=self.time, open=name))
+
+    def result(self) -> Result:
+        """The run so far, as `interrupted` if it has not ended. The simulation can go on afterwards."""
+        status = self.status
+        return self._recorder.result(
+            self.scenario, status or "interrupted", self._trapped(), self._warnings, last=bool(status)
+        )
+
+    def _trapped(self) -> Array:
+        return self._watch.blocked & (not self._events.pending)
+
+    def _intervene(self, event: Event) -> None:
+        name = event.close or event.open or ""
+        if not self._events.set(name, shut=event.close is not None):
+            names = [portal.name for portal in self._building.portals if portal.kind not in ("neck", "waypoint")]
+            raise ValueError(f"there is no door, exit or stair named {name!r}; {suggestion(name, names)}")
+        self.scenario = self.scenario.model_copy(update={"events": (*self.scenario.events, event)})

@@ -1,0 +1,62 @@
+"""Noticing that a run is over: everyone is out, those left are trapped, or nobody is getting anywhere."""
+
+import numpy as np
+
+from wayout.building import Building
+from wayout.building.arrays import Routes, Ways
+from wayout.building.routes import SHUT_COST
+from wayout.compiled import Array, kernel
+from wayout.state import State
+from wayout.state.people import CHECKING_OUT, LEAVING, WALKING
+from wayout.state.state import metres_to_station, route_of
+
+STALL_TIME = 60.0
+"""Seconds without progress, and with nothing left to wait for, after which a run has stalled."""
+PROGRESS = 0.1
+"""Metres by which someone must come nearer to their goal than ever before."""
+
+
+@kernel
+def _survey(people: Array, ways: Ways, routes: Routes, nearest: Array, blocked: Array) -> tuple[int, int, bool]:
+    inside, shut_in, progress = 0, 0, False
+    for index in range(len(people)):
+        person = people[index]
+        inside += person.activity < LEAVING
+        if person.activity != WALKING:
+            blocked[index], nearest[index] = False, np.inf
+            progress |= person.activity == CHECKING_OUT
+        elif person.station >= 0:
+            rest = routes.togo[route_of(person, ways), person.station]
+            togo, blocked[index] = rest + metres_to_station(person, ways), rest >= SHUT_COST
+            if togo < nearest[index] - PROGRESS:
+                nearest[index], progress = togo, True
+        shut_in += blocked[index]
+    return inside, shut_in, progress
+
+
+class Watch:
+    """Surveys everyone about once a second."""
+
+    def __init__(self, building: Building, state: State) -> None:
+        self._ways, self._state = building.ways, state
+        self._nearest = np.full(len(state.people), np.inf)
+        self._routes: Routes | None = None
+        self._last_progress = 0.0
+        self.inside = len(state.people)
+        self.blocked = np.zeros(len(state.people), bool)
+        """Whose every way leads through a shut portal."""
+        self.all_blocked = False
+
+    @property
+    def stalled(self) -> bool:
+        return self._state.time - self._last_progress >= STALL_TIME
+
+    def survey(self, pending: bool) -> None:
+        """`pending` says whether something is still to happen that people may be waiting for."""
+        state, before = self._state, self.inside
+        if state.routes is not self._routes:
+            self._routes, self._nearest[:], self.blocked[:] = state.routes, np.inf, False
+        self.inside, shut_in, progress = _survey(state.people, self._ways, state.routes, self._nearest, self.blocked)
+        self.all_blocked = shut_in == self.inside and not pending
+        if progress or pending or self.inside < before:
+            self._last_progress = state.time
