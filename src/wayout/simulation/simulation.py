@@ -90,6 +90,11 @@ class Simulation:
         return self._state.time
 
     @property
+    def placed(self) -> int:
+        """How many people there were at time 0."""
+        return len(self._state.people)
+
+    @property
     def remaining(self) -> int:
         """How many people are still inside."""
         return self._watch.inside

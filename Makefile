@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint docs benchmark
+
+demo: .venv/.runtime
+	$(BIN)/wayout demo
+
+test: .venv/.dev
+	$(BIN)/pytest -n auto
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+docs: .venv/.runtime
+	$(BIN)/python -m wayout.scenario.reference > docs/reference.md
+
+benchmark: .venv/.benchmarks
+	$(BIN)/python benchmarks/speed_ratio.py
+	$(BIN)/python benchmarks/limits.py
+
+.venv/.runtime: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -c constraints.txt -e .
+	touch $@
+
+.venv/.dev .venv/.benchmarks: .venv/.%: .venv/.runtime
+	$(BIN)/pip install --quiet -c constraints.txt -e '.[$*]'
+	touch $@

@@ -1,0 +1,5 @@
+"""`python -m wayout`."""
+
+from wayout.cli import main
+
+main()

@@ -1,0 +1,194 @@
+"""The commands. Each imports what it needs when it runs, so that `--help` is quick."""
+
+import io
+import json
+import math
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any, NoReturn
+
+import typer
+
+import wayout
+from wayout import examples
+
+BAD_INPUT, NOT_ALL_OUT = 2, 3
+
+app = typer.Typer(
+    help="Wayout simulates the evacuation of a building. Start with 'wayout demo', or 'wayout new'.\n\n"
+    "Exit status: 0 done, 2 bad input, 3 somebody did not get out.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+File = Annotated[Path, typer.Argument(help="A scenario, in YAML or JSON.", show_default=False)]
+Out = Annotated[Path | None, typer.Option(help="The folder for the result.", show_default="NAME-result", metavar="DIR")]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change a value, like people.students.count=80. May be repeated."),
+]
+
+
+class Example(StrEnum):
+    STARTER = "starter"
+    OFFICE = "office"
+    TOWER = "tower"
+
+
+def _refuse(message: object) -> NoReturn:
+    print(f"error: {message}", file=sys.stderr)
+    raise typer.Exit(BAD_INPUT)
+
+
+def _overrides(settings: list[str] | None) -> dict[str, Any]:
+    from wayout.scenario.reading import setting
+
+    try:
+        return dict(map(setting, settings or ()))
+    except wayout.ScenarioError as error:
+        _refuse(error)
+
+
+def _simulate(file: Path, out: Path | None, overrides: dict[str, Any], as_json: bool, **options: Any) -> None:
+    from wayout.cli.progress import Display
+    from wayout.cli.telling import outcome, tell_problems
+
+    out = out or Path(f"{file.stem}-result")
+    with Display("Loading") as display:
+        from wayout.results.storage import REPORT
+
+        display.stage("Preparing the building")
+        checked = wayout.check(file, overrides)
+        tell_problems(checked.problems)
+        if checked.errors or checked.scenario is None:
+            raise typer.Exit(BAD_INPUT)
+        result = wayout.run(checked.scenario, out=out, progress=display.follow, **options)
+        display.stage("Writing the report")
+        wayout.write_report(result, out / REPORT)
+    if as_json:
+        print(json.dumps(result.summary, indent=2))
+    print(outcome(result), f"Report: {(out / REPORT).absolute()}", sep="\n", file=sys.stderr if as_json else sys.stdout)
+    if result.status != "finished":
+        raise typer.Exit(NOT_ALL_OUT)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        print(f"wayout {wayout.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")] = False,
+) -> None:
+    pass
+
+
+@app.command()
+def demo(out: Annotated[Path, typer.Option(help="The folder for the result.", metavar="DIR")] = Path("demo-result")) -> None:
+    """Evacuate an office building of five storeys, and write its report."""
+    _simulate(examples.DEMO, out, {}, as_json=False)
+
+
+@app.command()
+def new(
+    file: Annotated[Path, typer.Argument(help="The file to write.")] = Path("scenario.yaml"),
+    example: Annotated[Example, typer.Option(help="Which one to start from.")] = Example.STARTER,
+) -> None:
+    """Write a commented scenario to start from."""
+    source = {Example.STARTER: examples.STARTER, Example.OFFICE: examples.DEMO, Example.TOWER: examples.TOWER}[example]
+    if file.exists():
+        _refuse(f"{file} exists already; choose another name")
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(source.read_bytes())
+    print(f"Wrote {file}. Edit it, and give it to 'wayout check' and 'wayout run'.")
+
+
+@app.command()
+def check(
+    file: File,
+    settings: Settings = None,
+    plan: Annotated[Path | None, typer.Option(help="Where to draw the plan.", show_default="NAME-plan.svg")] = None,
+) -> None:
+    """List every problem with a scenario, and draw its plan."""
+    from wayout.cli.progress import Display
+    from wayout.cli.telling import contents, tell_problems
+
+    plan = plan or Path(f"{file.stem}-plan.svg")
+    if plan.suffix.lower() != ".svg":
+        _refuse(f"the plan is drawn as SVG, so {plan} must end in .svg")
+    with Display("Checking"):
+        from wayout.report import draw_plan
+
+        checked = wayout.check(file, _overrides(settings))
+    tell_problems(checked.problems)
+    if not checked.errors:
+        print(contents(checked))
+    if checked.scenario and (drawn := checked.plan):
+        spots = [problem.spot for problem in checked.problems if problem.spot]
+        draw_plan(drawn, checked.starts(), spots, plan, checked.scenario.name)
+        print(f"Plan: {plan.absolute()}")
+    if checked.errors:
+        raise typer.Exit(BAD_INPUT)
+
+
+@app.command()
+def run(
+    file: File,
+    out: Out = None,
+    seed: Annotated[int | None, typer.Option(help="Instead of the file's seed.", metavar="N")] = None,
+    engine: Annotated[str | None, typer.Option(help="Instead of the file's engine.", metavar="E")] = None,
+    settings: Settings = None,
+    record: Annotated[float, typer.Option(help="Seconds between frames; 0 for none.", metavar="S")] = 0.5,
+    threads: Annotated[int | None, typer.Option(min=1, max=1024, show_default="all cores", metavar="N")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the summary alone, as JSON.")] = False,
+) -> None:
+    """Simulate a scenario, and save the result with its report. Ctrl-C keeps what was run."""
+    if not 0 <= record < math.inf:
+        _refuse(f"--record must be a number of seconds, or 0 for no frames; not {record}")
+    given = {key: value for key, value in (("seed", seed), ("engine", engine)) if value is not None}
+    _simulate(file, out, _overrides(settings) | given, as_json, record=record or None, threads=threads)
+
+
+@app.command()
+def report(
+    folder: Annotated[Path, typer.Argument(help="A saved result.", show_default=False)],
+    out: Annotated[Path | None, typer.Option(help="The file to write.", show_default="FOLDER/report.html")] = None,
+) -> None:
+    """Write the report of a saved result."""
+    from wayout.cli.progress import Display
+
+    if out and out.suffix.lower() not in (".html", ".htm"):
+        _refuse(f"the report is a web page, so {out} must end in .html")
+    with Display("Writing the report"):
+        from wayout.results.storage import REPORT
+
+        result = wayout.Result.open(folder)
+        out = out or result.frames.folder / REPORT
+        wayout.write_report(result, out)
+    print(f"Report: {out.absolute()}")
+
+
+@app.command()
+def schema() -> None:
+    """Print the JSON Schema of scenario files, for an editor to check and complete them."""
+    from wayout.scenario.reference import json_schema
+
+    print(json.dumps(json_schema(), indent=2))
+
+
+def main() -> None:
+    """Run the command line."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="wayout")
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"error: {place}{error.strerror or error}", file=sys.stderr)
+        sys.exit(BAD_INPUT)

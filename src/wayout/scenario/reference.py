@@ -1,0 +1,81 @@
+"""The JSON Schema and the reference page, both made from the declared parameters.
+
+`python -m wayout.scenario.reference` prints the page.
+"""
+
+import json
+from typing import Any
+
+from wayout.scenario.distributions import describe
+from wayout.scenario.kinds import KINDS
+from wayout.scenario.model import Scenario
+
+_KEYWORDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum"}
+_TYPES = {"number": "number", "integer": "whole number", "boolean": "true or false"}
+
+
+def _standard(node: Any) -> Any:
+    """Pydantic leaves the limits of optional numbers under its own keywords."""
+    if isinstance(node, dict):
+        return {_KEYWORDS.get(key, key): _standard(value) for key, value in node.items()}
+    return [_standard(item) for item in node] if isinstance(node, list) else node
+
+
+def json_schema() -> dict[str, Any]:
+    """The JSON Schema of scenario files."""
+    schema: dict[str, Any] = _standard(Scenario.model_json_schema())
+    for key, rule in schema["properties"].items():
+        if rule.get("type") == "array" and key not in schema["required"]:
+            rule["type"] = ["array", "null"]
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
+
+
+def _values(rule: dict[str, Any]) -> str:
+    if "anyOf" in rule:
+        return " or ".join(_values(option) for option in rule["anyOf"] if option.get("type") != "null")
+    if "$ref" in rule:
+        name = rule["$ref"].rpartition("/")[2]
+        return f"[{name}](#{name.lower()})"
+    if "enum" in rule or "const" in rule:
+        return ", ".join(f"`{value}`" for value in rule.get("enum", [rule.get("const")]))
+    if rule.get("title") in ("point", "line", "shape"):
+        return str(rule["title"])
+    if "items" in rule:
+        return f"list of {_values(rule['items'])}"
+    if isinstance(rule["type"], list):
+        return "name"
+    low = f"over {rule['exclusiveMinimum']:g}" if "exclusiveMinimum" in rule else rule.get("minimum")
+    low = f"{low:g}" if isinstance(low, float | int) else low
+    limits = f"{low} to {rule['maximum']:.7g}" if "maximum" in rule else low and f"from {low}".replace("from over", "over")
+    return ", ".join(filter(None, (_TYPES[rule["type"]], limits)))
+
+
+def _table(name: str, section: dict[str, Any]) -> list[str]:
+    lines = [f"## {name}", "", section["description"], "", "| Key | Values | Default | Meaning |", "| --- | --- | --- | --- |"]
+    for key, rule in section["properties"].items():
+        default = rule.get("default")
+        shown = "" if default in (None, "", []) or isinstance(default, dict) else f"`{json.dumps(default)}`".replace('"', "")
+        unit = f" ({rule['unit']})" if "unit" in rule else ""
+        source = f" Source: {rule['source']}." if "source" in rule else ""
+        shown = "required" if key in section.get("required", ()) else shown
+        lines.append(f"| `{key}` | {_values(rule)}{unit} | {shown} | {rule['description']}{source} |")
+    return [*lines, ""]
+
+
+def reference_page() -> str:
+    """docs/reference.md"""
+    schema = json_schema()
+    lines = ["# Scenario reference", "", "Every key of a [scenario file](scenario.md). `make docs` writes this page.", ""]
+    lines += _table("Scenario", schema)
+    for name, section in schema["$defs"].items():
+        lines += _table(name, section)
+    lines += ["## Kinds", "", "Stair speeds are horizontal, for a person of the kind's mean level speed.", ""]
+    lines += ["| Kind | Speed (m/s) | Radius (m) | Stairs down, up (m/s) | Source |", "| --- | --- | --- | --- | --- |"]
+    for name, kind in KINDS.items():
+        stairs = f"{kind.stair_down:g}, {kind.stair_up:g}"
+        lines.append(f"| `{name}` | {describe(kind.speed)} | {kind.radius:g} | {stairs} | {kind.source} |")
+    return "\n".join(lines) + "\n"
+
+
+if __name__ == "__main__":
+    print(reference_page(), end="")
