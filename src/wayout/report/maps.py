@@ -1,0 +1,145 @@
+"""Maps of density and waiting, and IMO's verdict on congestion."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from wayout.building.plan import Plan
+from wayout.compiled import Array
+from wayout.report.charts import round_step
+from wayout.report.drawing import Label, Storey, View, place_labels, points_of, storeys_of
+from wayout.results.crowding import CONGESTED
+
+IMO_SHARE = 0.1
+"""Of the total time, for which a place must be above `CONGESTED` to count as congested."""
+MOST_MAPS = 60
+MOST_CELLS = 120_000
+"""In all maps of one kind together."""
+MOST_ACROSS = 200
+"""Cells. On a larger floor a cell shows the worst of several tiles."""
+
+DENSITY_COLOURS = ("#e8f0f7", "#fde9a9", "#fbb659", "#ec6e37", "#c0182c")
+CONGESTED_COLOUR = "#35052f"
+WAITING_COLOURS = ("#dde9f5", "#a3c6e6", "#5b9bd0", "#2a66ab", "#122f66")
+
+
+@dataclass(frozen=True)
+class Congestion:
+    limit: float
+    """Seconds above `CONGESTED` beyond which a tile is congested."""
+    area: float
+    """Square metres that are congested."""
+    floors: list[str]
+    """The floors and flights that they are on, the worst first."""
+    worst: dict[Any, Any]
+    """The tile that was above `CONGESTED` for longest; of equals, the densest."""
+    peak: float
+
+
+def congestion(density: pd.DataFrame, duration: float) -> Congestion | None:
+    if density.empty:
+        return None
+    limit = IMO_SHARE * duration
+    ranked = density.sort_values(["congested_time", "peak_density"], ascending=False)
+    over = ranked[ranked["congested_time"] > limit]
+    floors, peak = over["floor"].unique().tolist(), density["peak_density"].max()
+    return Congestion(limit, over["area"].sum(), floors, ranked.iloc[0].to_dict(), peak)
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Classes of a quantity. Each holds the values above its lower limit, up to that of the next."""
+
+    limits: tuple[float, ...]
+    colours: tuple[str, ...]
+
+    def classes(self, values: "pd.Series[float]") -> Array:
+        """The class of each value; -1 for none."""
+        return np.searchsorted(self.limits, values.to_numpy()) - 1
+
+
+DENSITY = Scale(tuple(CONGESTED * quarter / 4 for quarter in range(5)), DENSITY_COLOURS)
+
+
+def waiting_scale(density: pd.DataFrame) -> Scale:
+    top = round_step(max(density["waiting_time"].to_numpy().max(initial=0.0), 100.0), 5)
+    return Scale((0.0, top / 10, top / 2, top, 2 * top), WAITING_COLOURS)
+
+
+@dataclass(frozen=True)
+class Layer:
+    """The cells of one colour, on the floor or on its flights."""
+
+    colour: str
+    on_flight: bool
+    path: str
+
+
+@dataclass(frozen=True)
+class FloorMap:
+    storey: Storey
+    view: View
+    cell: int
+    """Metres."""
+    labels: list[Label]
+    peak: float
+    waited: float
+    density: list[Layer]
+    waiting: list[Layer]
+
+
+def _cells(tiles: pd.DataFrame, cell: int) -> pd.DataFrame:
+    if cell == 1:
+        return tiles
+    merged = tiles.assign(x=(tiles["x"] // cell + 0.5) * cell, y=(tiles["y"] // cell + 0.5) * cell)
+    return merged.groupby(["on_flight", "x", "y"], as_index=False).max(numeric_only=True)
+
+
+def _layers(view: View, cells: pd.DataFrame, classes: Array, colours: tuple[str, ...]) -> list[Layer]:
+    """The worst class comes last, so that it lies on top where the tiles of a flight overlap."""
+    points, flight = cells[["x", "y"]].to_numpy(), cells["on_flight"].to_numpy()
+    return [
+        Layer(colour, on_flight, view.dots(points[some]))
+        for on_flight in (False, True)
+        for index, colour in enumerate(colours)
+        if (some := (classes == index) & (flight == on_flight)).any()
+    ]
+
+
+def floor_maps(plan: Plan, density: pd.DataFrame, limit: float, waiting: Scale) -> tuple[list[FloorMap], int]:
+    """Maps of the worst floors, the worst first, and how many floors were used. A flight goes with its top floor."""
+    storeys = storeys_of(plan)
+    home = density["floor"].map({name: name for name in storeys} | {f["name"]: f["top"] for f in plan["flights"]})
+    tiles = density.assign(on_flight=home != density["floor"], congested=density["congested_time"] > limit)
+    floors = tiles.groupby(home, sort=False)
+    ranks = floors.agg({"congested": "any", "waiting_time": "sum", "peak_density": "max"})
+    shown = [storeys[name] for name in ranks.sort_values(list(ranks.columns), ascending=False).index[:MOST_MAPS]]
+    views = {
+        shape: View((outline for s in shown if s.shape == shape for outline in s.outlines()), 460, 460)
+        for shape in {storey.shape for storey in shown}
+    }
+    maps, room = [], MOST_CELLS
+    for storey in shown:
+        view, some = views[storey.shape], floors.get_group(storey.name)
+        cell = math.ceil(max(view.width, view.height) / view.scale / MOST_ACROSS)
+        cells = _cells(some.drop(columns="floor"), cell)
+        if (room := room - len(cells)) < 0 and maps:
+            break
+        dense = np.where(cells["congested"], len(DENSITY.colours), DENSITY.classes(cells["peak_density"]))
+        exits = [(p["name"], "exit", points_of(p)) for p in storey.portals if p["kind"] == "exit"]
+        maps.append(
+            FloorMap(
+                storey,
+                view,
+                cell,
+                place_labels(view, exits if len(exits) <= 8 else []),
+                some["peak_density"].max(),
+                some["waiting_time"].sum(),
+                _layers(view, cells, dense, (*DENSITY.colours, CONGESTED_COLOUR)),
+                _layers(view, cells, waiting.classes(cells["waiting_time"]), waiting.colours),
+            )
+        )
+    return maps, len(ranks)

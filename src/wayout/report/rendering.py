@@ -1,0 +1,90 @@
+"""Templates, the way that they write numbers, and putting a finished file in place."""
+
+import os
+import uuid
+from decimal import ROUND_HALF_UP, Decimal
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+_HERE = Path(__file__).parent
+
+
+def _tenths(time: float) -> Decimal:
+    # Halves round up, as in JavaScript, so that the replay's clock agrees with the page.
+    return Decimal(time).quantize(Decimal("0.1"), ROUND_HALF_UP)
+
+
+def seconds(time: float) -> str:
+    return f"{_tenths(time)}\N{NO-BREAK SPACE}s"
+
+
+def whole_seconds(time: float) -> str:
+    return f"{time:.0f}\N{NO-BREAK SPACE}s"
+
+
+def minutes(time: float) -> str:
+    """Like `6 min 50.0 s`."""
+    whole, rest = divmod(_tenths(time), 60)
+    return f"{whole} min {rest} s"
+
+
+def percent(share: float) -> str:
+    """Never rounds some to none, or most to all."""
+    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
+def plain(number: float) -> str:
+    """To three decimals at most, and never with an exponent."""
+    return f"{round(number, 3) + 0.0:.3f}".rstrip("0").rstrip(".")
+
+
+def count(number: float) -> str:
+    return f"{number:,.0f}"
+
+
+def people(number: int) -> str:
+    return "1 person" if number == 1 else f"{count(number)} people"
+
+
+def isolated(name: str) -> Markup:
+    """A user's name, escaped, and kept from reordering the sentence if it reads from right to left."""
+    return Markup("<bdi>{}</bdi>").format(name)
+
+
+def _asset(name: str) -> Markup:
+    return Markup((_HERE / "assets" / name).read_text(encoding="utf-8"))
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(_HERE / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    filters = (seconds, whole_seconds, minutes, percent, plain, count, people, isolated)
+    environment.filters.update({function.__name__: function for function in filters})
+    environment.globals["asset"] = _asset
+    return environment
+
+
+def render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(values)
+
+
+def write_whole(path: str | os.PathLike[str], text: str) -> None:
+    """Replace the file all at once, or not at all."""
+    draft = Path(path).with_name(f".writing-{uuid.uuid4().hex[:8]}")
+    try:
+        draft.write_bytes(text.encode("utf-8", errors="replace"))
+        draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+    finally:
+        draft.unlink(missing_ok=True)
