@@ -29,7 +29,7 @@ class GroupSettings:
 
 def _on_stairs(given: Varying | None, usual: float) -> Setting:
     if given is None:
-        return Setting(f"{usual:g} in plan", given=False)
+        return Setting(f"{usual:.2f}", given=False)
     return Setting(f"{describe(given)} along the slope", given=True)
 
 

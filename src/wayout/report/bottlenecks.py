@@ -31,6 +31,8 @@ class Bottleneck:
     """Person-seconds, from `start` to `end`."""
     shut: bool
     """Whether it was shut at some time in the spell."""
+    at_it: bool
+    """False if the queue was somewhere on the way to it."""
 
 
 def _worst_spell(name: str, rows: pd.DataFrame, passages: dict[str, Passage]) -> Bottleneck | None:
@@ -45,8 +47,11 @@ def _worst_spell(name: str, rows: pd.DataFrame, passages: dict[str, Passage]) ->
     start, end = float(worst.index[0]), float(worst.index[-1])
     members = [passages[member] for member in rows["name"][rows["time"].between(start, end)].unique()]
     shut = any(since < end and until > start for member in members for since, until in member.shut)
-    name = name if len(members) > 1 else members[0].name
-    return Bottleneck(name, members[0].kind, len(members), start, end, int(worst.max()), worst.sum() * INTERVAL, shut)
+    name, kind = name if len(members) > 1 else members[0].name, members[0].kind
+    at_it = members[0].is_flight or members[0].held_queue(
+        np.count_nonzero((times >= start) & (times <= end)) * INTERVAL
+    )
+    return Bottleneck(name, kind, len(members), start, end, int(worst.max()), worst.sum() * INTERVAL, shut, at_it)
 
 
 def bottlenecks(queues: pd.DataFrame, passages: dict[str, Passage]) -> list[Bottleneck]:

@@ -138,7 +138,7 @@ def place_labels(view: View, wanted: Iterable[tuple[str, str, Any]]) -> list[Lab
         text = text if len(text) <= 40 else f"{text[:39]}…"
         low, high, half = pixels.min(axis=0), pixels.max(axis=0), text_width(text) / 2
         (x, y), (wide, tall) = ((low + high) / 2).tolist(), ((high - low) / 2).tolist()
-        beside = [(x + sign * (wide + half + 9), y) for sign in (1, -1)]
+        beside = [(x + sign * (wide + half + 14), y) for sign in (1, -1)]
         over = [(x, y + sign * (tall + gap)) for gap in (pitch, 2 * pitch) for sign in (-1, 1)]
         beside = [spot for spot in beside if half < spot[0] < view.width - half]
         for at_x, at_y in beside + over if tall > wide else over + beside:

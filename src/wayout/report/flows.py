@@ -20,6 +20,8 @@ SWAY = 5.0
 """Seconds. One who crosses back sooner than this was swaying on the line."""
 MOST_AGAINST = 0.1
 """The share of passes against the stream above which a net flow says nothing about the opening."""
+MOST_ABOVE = 0.15
+"""The share by which a flow may exceed the hand figure before the reader is told."""
 
 
 @dataclass(frozen=True)
@@ -43,9 +45,23 @@ class Flow:
         return self.against > MOST_AGAINST * (self.people + 2 * self.against)
 
     @property
+    def saturated(self) -> bool:
+        return self.queued >= LEAST_MEASURED and self.passage.held_queue(self.queued)
+
+    @property
     def measured(self) -> float | None:
         """People per second while there was a queue; None where that would not tell what the passage can pass."""
-        return self.while_queued / self.queued if self.queued >= LEAST_MEASURED and not self.two_way else None
+        return self.while_queued / self.queued if self.saturated and not self.two_way else None
+
+    @property
+    def mean(self) -> float | None:
+        """People per second from the first to the last, queue or no queue; None for too short a use."""
+        span = (self.last or 0.0) - (self.first or 0.0)
+        return (self.people - 1) / span if span >= LEAST_MEASURED and self.people > 1 and not self.two_way else None
+
+    @property
+    def beats_hand_figure(self) -> bool:
+        return (self.measured or 0.0) > (1 + MOST_ABOVE) * self.sfpe > 0
 
     @property
     def sfpe(self) -> float:
@@ -77,11 +93,15 @@ def _flow(passage: Passage, crossings: pd.DataFrame, queue: "pd.Series[int] | No
 
 def flows(crossings: pd.DataFrame, queues: pd.DataFrame, passages: dict[str, Passage]) -> list[Flow]:
     """The flow at each door, exit and flight, and at each neck that had a queue."""
-    before = queues[queues["name"] != queues["floor"]]  # Those on a flight have passed its entry.
-    sizes = {name: rows.groupby("time")["people"].sum() for name, rows in before.groupby("name")}
+    # Those on a flight have passed its top. In a stairwell they are the queue for the next flight down.
+    below = {passage.above: name for name, passage in passages.items() if passage.above}
+    waiting_for = queues["name"].where(queues["name"] != queues["floor"], queues["name"].map(below))
+    sizes = {
+        name: rows.groupby("time")["people"].sum() for name, rows in queues.assign(name=waiting_for).groupby("name")
+    }
     found = {name: _flow(passages[str(name)], rows, sizes.get(name)) for name, rows in crossings.groupby("name")}
     every = (found.get(name, Flow(passage)) for name, passage in passages.items() if passage.kind != "waypoint")
-    return [flow for flow in every if flow.passage.kind != "neck" or flow.queued >= LEAST_MEASURED]
+    return [flow for flow in every if flow.passage.kind != "neck" or flow.saturated]
 
 
 def by_family(some: list[Flow]) -> list[list[Flow]]:

@@ -1,5 +1,6 @@
 """How the building emptied: by which exits, floor by floor, and how far people walked."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -44,6 +45,8 @@ class Clearing:
     """People on it when the run ended."""
     time: float | None
     """None if someone is still there; 0 if nobody ever was."""
+    own: float | None = None
+    """When the last of those who started on it first left it; None if there were none, or one never did."""
     parts: tuple["Clearing", ...] = ()
 
 
@@ -52,17 +55,26 @@ def _together(name: str, parts: list[Clearing]) -> Clearing:
         return parts[0]
     times = [part.time for part in parts if part.time is not None]
     time = max(times) if len(times) == len(parts) else None
-    return Clearing(name, sum(p.started for p in parts), sum(p.left for p in parts), time, tuple(parts))
+    return Clearing(name, sum(p.started for p in parts), sum(p.left for p in parts), time, parts=tuple(parts))
+
+
+def _own_people_gone(plan: Plan, people: pd.DataFrame, crossings: pd.DataFrame) -> dict[str, float]:
+    """By floor. A flight counts at its top, so one who goes up is taken to leave on getting there."""
+    on_flights = crossings[crossings["name"].isin([flight["name"] for flight in plan["flights"]])]
+    gone = people["id"].map(on_flights.groupby("id")["time"].min()).fillna(people["exit_time"]).fillna(math.inf)
+    return {str(floor): time for floor, time in gone.groupby(people["start_floor"]).max().items() if time < math.inf}
 
 
 def clearings(
-    plan: Plan, people: pd.DataFrame, times: dict[str, float | None]
+    plan: Plan, people: pd.DataFrame, crossings: pd.DataFrame, times: dict[str, float | None]
 ) -> tuple[list[Clearing], list[Clearing]]:
     """The floors and the stairs, each from the top down. A stairwell is clear when its last flight is."""
     started, left = (people[column].value_counts().to_dict() for column in ("start_floor", "floor"))
+    gone = _own_people_gone(plan, people, crossings)
 
     def clearing(name: str) -> Clearing:
-        return Clearing(name, started.get(name, 0), left.get(name, 0), times[name])
+        own = min(gone[name], times[name] or math.inf) if name in gone else None
+        return Clearing(name, started.get(name, 0), left.get(name, 0), times[name], own)
 
     wells = defaultdict(list)
     for flight in plan["flights"]:

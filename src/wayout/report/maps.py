@@ -10,14 +10,14 @@ import pandas as pd
 from wayout.building.plan import Plan
 from wayout.compiled import Array
 from wayout.report.charts import round_step
-from wayout.report.drawing import Label, Storey, View, place_labels, points_of, storeys_of
+from wayout.report.drawing import Storey, View, storeys_of
 from wayout.results.crowding import CONGESTED
 
 IMO_SHARE = 0.1
 """Of the total time, for which a place must be above `CONGESTED` to count as congested."""
 MOST_MAPS = 60
-MOST_CELLS = 120_000
-"""In all maps of one kind together."""
+MOST_POINTS = 150_000
+"""Cells and corners of walls, in all maps of one kind together."""
 MOST_ACROSS = 200
 """Cells. On a larger floor a cell shows the worst of several tiles."""
 
@@ -84,7 +84,6 @@ class FloorMap:
     view: View
     cell: int
     """Metres."""
-    labels: list[Label]
     peak: float
     waited: float
     density: list[Layer]
@@ -112,30 +111,32 @@ def _layers(view: View, cells: pd.DataFrame, classes: Array, colours: tuple[str,
 def floor_maps(plan: Plan, density: pd.DataFrame, limit: float, waiting: Scale) -> tuple[list[FloorMap], int]:
     """Maps of the worst floors, the worst first, and how many floors were used. A flight goes with its top floor."""
     storeys = storeys_of(plan)
+    for storey in storeys.values():
+        storey.flights = [flight for flight in storey.flights if flight["top"] == storey.name]
     home = density["floor"].map({name: name for name in storeys} | {f["name"]: f["top"] for f in plan["flights"]})
     tiles = density.assign(on_flight=home != density["floor"], congested=density["congested_time"] > limit)
-    floors = tiles.groupby(home, sort=False)
+    floors = tiles.assign(floor=home).groupby("floor", sort=False)
     ranks = floors.agg({"congested": "any", "waiting_time": "sum", "peak_density": "max"})
     shown = [storeys[name] for name in ranks.sort_values(list(ranks.columns), ascending=False).index[:MOST_MAPS]]
     views = {
         shape: View((outline for s in shown if s.shape == shape for outline in s.outlines()), 460, 460)
         for shape in {storey.shape for storey in shown}
     }
-    maps, room = [], MOST_CELLS
+    maps: list[FloorMap] = []
+    room = MOST_POINTS
     for storey in shown:
         view, some = views[storey.shape], floors.get_group(storey.name)
         cell = math.ceil(max(view.width, view.height) / view.scale / MOST_ACROSS)
         cells = _cells(some.drop(columns="floor"), cell)
-        if (room := room - len(cells)) < 0 and maps:
+        room -= len(cells) + sum(len(ring) for polygon in storey.area for ring in polygon)
+        if room < 0 and maps:
             break
         dense = np.where(cells["congested"], len(DENSITY.colours), DENSITY.classes(cells["peak_density"]))
-        exits = [(p["name"], "exit", points_of(p)) for p in storey.portals if p["kind"] == "exit"]
         maps.append(
             FloorMap(
                 storey,
                 view,
                 cell,
-                place_labels(view, exits if len(exits) <= 8 else []),
                 some["peak_density"].max(),
                 some["waiting_time"].sum(),
                 _layers(view, cells, dense, (*DENSITY.colours, CONGESTED_COLOUR)),

@@ -5,8 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import pandas as pd
+import shapely
+
 from wayout.building.plan import Plan
+from wayout.report.drawing import points_of
 from wayout.scenario.model import Event
+
+NEAR = 2.0
+"""Metres from an opening within which a queue is at it."""
+LEAST_NEAR = 1.5
+"""People queueing that near, on average and for each metre of width, for a queue to be the opening's own."""
 
 
 @dataclass(frozen=True)
@@ -19,10 +28,18 @@ class Passage:
     width: float
     shut: tuple[tuple[float, float], ...] = ()
     """From when to when; until infinity if it never opens again."""
+    waited_near: float = 0.0
+    """Person-seconds of queueing within `NEAR` of it."""
+    above: str | None = None
+    """The flight of the same stairwell that leads down to this one."""
 
     @property
     def is_flight(self) -> bool:
         return self.kind in ("stair", "ramp")
+
+    def held_queue(self, seconds: float) -> bool:
+        """Whether a queue that lasted so long stood at it. People held up at a corner count at their next portal."""
+        return self.waited_near >= LEAST_NEAR * max(self.width, 1.0) * seconds
 
 
 def _shut_spans(open_at_first: bool, events: Iterable[Event]) -> tuple[tuple[float, float], ...]:
@@ -38,20 +55,38 @@ def _shut_spans(open_at_first: bool, events: Iterable[Event]) -> tuple[tuple[flo
     return tuple((start, end) for start, end in spans if start < end)
 
 
-def passages_of(plan: Plan, events: Iterable[Event]) -> dict[str, Passage]:
+def _waited_near(plan: Plan, density: pd.DataFrame) -> dict[str, float]:
+    waited: dict[str, float] = defaultdict(float)
+    floors = {
+        floor: (shapely.STRtree(shapely.points(tiles["x"], tiles["y"])), tiles["waiting_time"].to_numpy())
+        for floor, tiles in density[density["waiting_time"] > 0].groupby("floor")
+    }
+    for portal in plan["portals"]:
+        if portal["floor"] in floors:
+            tiles, waiting = floors[portal["floor"]]
+            shape = shapely.multipoints(points_of(portal)).convex_hull
+            waited[portal["name"]] += waiting[tiles.query(shape, "dwithin", NEAR)].sum()
+    return waited
+
+
+def passages_of(plan: Plan, events: Iterable[Event], density: pd.DataFrame) -> dict[str, Passage]:
     """Every passage by its name. An event applies to the passage of its name, or to the whole family."""
     flights = {flight["name"]: flight for flight in plan["flights"]}
-    concerning = defaultdict(list)
+    ending = {(flight["family"], flight["bottom"]): name for name, flight in flights.items()}
+    concerning, near = defaultdict(list), _waited_near(plan, density)
     for order, event in enumerate(events):
         concerning[event.close or event.open].append((event.at, order, event))
     passages: dict[str, Passage] = {}
     for portal in plan["portals"]:
         name, family = portal["name"], portal["family"]
         if portal["kind"] in ("neck", "waypoint"):  # These may share a name with a door, and cannot be shut.
-            passages.setdefault(name, Passage(name, family, portal["kind"], portal["width"]))
+            passages.setdefault(name, Passage(name, family, portal["kind"], portal["width"], (), near[name]))
         else:
             whole = flights[name] if portal["kind"] in ("top", "bottom") else portal
             own = sorted(entry for key in {name, family} for entry in concerning[key])
             shut = _shut_spans(portal["open"], (event for *_, event in own))
-            passages[name] = Passage(name, family, whole["kind"], whole["width"], shut)
+            above = ending.get((family, whole["top"])) if name in flights else None
+            passages[name] = Passage(
+                name, family, whole["kind"], whole["width"], shut, near[name], above if above != name else None
+            )
     return passages

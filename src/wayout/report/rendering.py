@@ -61,13 +61,7 @@ def _asset(name: str) -> Markup:
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=FileSystemLoader(_HERE / "templates"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = Environment(loader=FileSystemLoader(_HERE / "templates"), autoescape=True, undefined=StrictUndefined)
     filters = (seconds, whole_seconds, minutes, percent, plain, count, people, isolated)
     environment.filters.update({function.__name__: function for function in filters})
     environment.globals["asset"] = _asset
@@ -75,7 +69,8 @@ def _environment() -> Environment:
 
 
 def render(template: str, **values: Any) -> str:
-    return _environment().get_template(template).render(values)
+    lines = _environment().get_template(template).render(values).split("\n")
+    return "".join(f"{line}\n" for line in lines if line.strip())
 
 
 def write_whole(path: str | os.PathLike[str], text: str) -> None:

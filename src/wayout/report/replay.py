@@ -92,7 +92,7 @@ def _pack(facts: dict[str, Any], columns: dict[str, tuple[Array, float]]) -> str
     for name, (values, step) in columns.items():
         low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
         step = max(step, (high - low) / 2**30)
-        change = np.diff(np.rint((values - low) / step).astype(np.int32), prepend=np.int32(0))
+        change: Array = np.diff(np.rint((values - low) / step).astype(np.int32), prepend=np.int32(0))
         zigzag = ((change << 1) ^ (change >> 31)).astype("<u4")
         size = (int(zigzag.max(initial=0)).bit_length() + 7) // 8
         planes.append(zigzag.view(np.uint8).reshape(-1, 4).T[:size].tobytes())

@@ -108,14 +108,14 @@ export class Replay {
     Object.assign(this, { run, time: 0, playing: false, find: (selector) => element.querySelector(selector) });
     this.canvas = this.find("canvas");
     this.find(".scrub").max = run.duration;
-    this.find(".rate").value = RATES.find((rate) => run.duration / rate <= 60) ?? RATES.at(-1);
-    if (run.duration < 30) this.find(".rate").value = 1;
+    this.find(".rate").value = RATES.find((rate) => rate >= Math.max(run.duration / 60, 1)) ?? RATES.at(-1);
     this.#listFloors();
     this.#listen();
     const atFirst = this.floors.map((floor) => run.counts[floor.surface]);
     this.showFloor(atFirst.lastIndexOf(Math.max(...atFirst)));
     const [wide, tall] = this.scene.bounds.size;
-    element.style.setProperty("--height", `${clamp((this.canvas.clientWidth * tall) / wide + 50, 240, 560)}px`);
+    element.style.setProperty("--height", `${clamp((this.canvas.clientWidth * tall) / wide + 60, 240, 560)}px`);
+    this.showFloor(this.floor); // Now that the list has its height, this scrolls to the floor.
     this.colourBy("speed");
     new ResizeObserver(() => this.#draw()).observe(this.canvas);
   }
@@ -186,7 +186,7 @@ export class Replay {
   /** Pixels per metre. */
   get #scale() {
     const [wide, tall] = this.scene.bounds.size, { clientWidth, clientHeight } = this.canvas;
-    return this.magnified * Math.max(Math.min((clientWidth - 30) / wide, (clientHeight - 60) / tall), 1e-6);
+    return this.magnified * Math.max(Math.min((clientWidth - 50) / wide, (clientHeight - 70) / tall), 1e-6);
   }
 
   #pan(x, y) {
@@ -266,7 +266,7 @@ export class Replay {
     drawFloor(view, this.scene);
     this.#drawPeople(view, frame);
     const shut = new Set(run.shut.filter(([, since, until]) => since <= time && time < until).map(([name]) => name));
-    drawPortals(view, this.scene.portals, shut);
+    drawPortals(view, this.scene, shut);
     drawScale(view, run.plan.floors[this.floor].name);
     this.#count(frame);
   }
@@ -322,13 +322,17 @@ function paint({ pen, x, y }, rings, { fill, stroke, width = 1, dashes = [] }) {
   if (stroke) pen.stroke();
 }
 
-function write({ pen, width }, text, x, y, colour) {
-  Object.assign(pen, { font: "600 12px system-ui, sans-serif", textBaseline: "middle", lineWidth: 3 });
-  Object.assign(pen, { fillStyle: colour, strokeStyle: "#ffffffd0" });
+function write({ pen, width }, text, x, y, colour, upright = false) {
+  pen.save();
+  Object.assign(pen, { font: "600 12px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
+  Object.assign(pen, { fillStyle: colour, strokeStyle: "#ffffffd0", lineWidth: 3 });
   pen.setLineDash([]);
-  const wide = pen.measureText(text).width, left = clamp(x - wide / 2, 8, width - wide - 8);
-  pen.strokeText(text, left, y);
-  pen.fillText(text, left, y);
+  const half = pen.measureText(text).width / 2;
+  pen.translate(upright ? x : clamp(x, half + 8, width - half - 8), y);
+  pen.rotate(upright ? -Math.PI / 2 : 0);
+  pen.strokeText(text, 0, 0);
+  pen.fillText(text, 0, 0);
+  pen.restore();
 }
 
 function drawFloor(view, { area, flights, slow }) {
@@ -338,7 +342,7 @@ function drawFloor(view, { area, flights, slow }) {
   for (const flight of flights) paint(view, [ringOf(flight)], { fill: INK.flight, stroke: PORTALS.top });
 }
 
-function drawPortals(view, portals, shut) {
+function drawPortals(view, { portals, bounds }, shut) {
   const written = [];
   for (const { name, kind, line, area } of portals) {
     const closed = kind !== "waypoint" && shut.has(name), colour = closed ? INK.shut : PORTALS[kind];
@@ -346,10 +350,13 @@ function drawPortals(view, portals, shut) {
     paint(view, rings, { fill: area && `${colour}30`, stroke: colour, width, dashes: closed ? [5, 2] : [] });
     if (kind !== "exit" && !(closed && kind === "door")) continue;
     const { middle, size } = boundsOf(rings.flat());
-    const x = view.x(middle[0]), y = view.y(middle[1] + size[1] / 2) - 12;
-    if (x < 0 || x > view.width || written.some((at) => Math.abs(at[0] - x) < 80 && Math.abs(at[1] - y) < 14)) continue;
+    // The name runs along the opening, on the side away from the middle of the floor, so as not to hide the queue.
+    const upright = size[1] > size[0], across = upright ? 0 : 1;
+    middle[across] += (middle[across] < bounds.middle[across] ? -1 : 1) * (size[across] / 2 + 13 / view.scale);
+    const x = view.x(middle[0]), y = view.y(middle[1]), room = upright ? [14, 80] : [80, 14];
+    if (x < 0 || x > view.width || written.some((at) => Math.abs(at[0] - x) < room[0] && Math.abs(at[1] - y) < room[1])) continue;
     written.push([x, y]);
-    write(view, closed ? `\u2068${name}\u2069 (shut)` : name, x, y, closed ? INK.shut : "#066b39");
+    write(view, closed ? `\u2068${name}\u2069 (shut)` : name, x, y, closed ? INK.shut : "#066b39", upright);
   }
 }
 
@@ -358,7 +365,7 @@ function drawScale(view, floorName) {
   const metres = [5, 2, 1].map((factor) => factor * power).find((length) => length * view.scale <= 100.01);
   const right = view.width - 12, left = right - metres * view.scale;
   view.pen.fillStyle = INK.wall;
-  view.pen.fillRect(left, view.height - 8, right - left, 2);
-  write(view, `${number(metres)} m`, (left + right) / 2, view.height - 17, INK.wall);
+  view.pen.fillRect(left, 21, right - left, 2);
+  write(view, `${number(metres)} m`, (left + right) / 2, 12, INK.wall);
   write(view, floorName, 0, 14, INK.wall);
 }
