@@ -15,7 +15,7 @@ from wayout.report import draw_plan, page, rendering, write_report
 from wayout.report.bottlenecks import bottlenecks
 from wayout.report.flows import by_family, flows
 from wayout.report.leaving import clearings, exit_use
-from wayout.report.maps import DENSITY, congestion
+from wayout.report.maps import DENSITY, congestion, congestion_limit
 from wayout.report.passages import Passage, passages_of
 from wayout.report.replay import thinning
 from wayout.scenario.model import Event
@@ -209,9 +209,9 @@ def test_a_floor_is_left_by_its_own_people_before_it_is_clear():
 def test_congestion_takes_more_than_a_tenth_of_the_time():
     rows = [("a", 1, 1, 1.0, 6.0, 20), ("b", 2, 3, 0.5, 4.5, 21), ("b", 3, 3, 1.0, 4.2, 30)]
     tiles = table("floor x y area peak_density congested_time", rows)
-    verdict = congestion(tiles, 200)
+    verdict = congestion(tiles, congestion_limit(alarm=600, duration=800))
     assert (verdict.area, verdict.floors, verdict.worst["x"], verdict.peak) == (1.5, ["b"], 3, 6)
-    assert congestion(tiles, 300).floors == []
+    assert congestion(tiles, congestion_limit(alarm=0, duration=300)).floors == []
     assert DENSITY.classes(pd.Series([0, 0.5, 4, 4.01])).tolist() == [-1, 0, 3, 4]
 
 

@@ -39,10 +39,14 @@ class Congestion:
     peak: float
 
 
-def congestion(density: pd.DataFrame, duration: float) -> Congestion | None:
+def congestion_limit(alarm: float, duration: float) -> float:
+    """Seconds. The total time counts from the alarm, or else a late alarm would excuse any crowd."""
+    return IMO_SHARE * max(duration - alarm, 0.0)
+
+
+def congestion(density: pd.DataFrame, limit: float) -> Congestion | None:
     if density.empty:
         return None
-    limit = IMO_SHARE * duration
     ranked = density.sort_values(["congested_time", "peak_density"], ascending=False)
     over = ranked[ranked["congested_time"] > limit]
     floors, peak = over["floor"].unique().tolist(), density["peak_density"].max()

@@ -19,12 +19,12 @@ MOST_BYTES = 22_000_000
 """For the findings and the replay. The frame of the page fits in what this leaves of 25 MB."""
 
 
-def _findings(result: Result, exits: list[leaving.ExitUse]) -> dict[str, Any]:
+def _findings(result: Result, exits: list[leaving.ExitUse], congested_after: float) -> dict[str, Any]:
     """All that is measured, for the templates."""
     people, summary, duration = result.people, result.summary, result.summary["simulated_time"]
     floors, stairs = leaving.clearings(result.plan, people, result.crossings, summary["clear_times"])
     waiting = maps.waiting_scale(result.density)
-    floor_maps, floors_used = maps.floor_maps(result.plan, result.density, maps.IMO_SHARE * duration, waiting)
+    floor_maps, floors_used = maps.floor_maps(result.plan, result.density, congested_after, waiting)
     busiest = dict(list(_colours(exits).items())[: len(charts.COLOURS)])
     sizes = {str(name): size for name, size in people["group"].value_counts().items()}
     return {
@@ -53,6 +53,7 @@ def write_report(result: Result, path: str | os.PathLike[str]) -> None:
     passages = passages_of(result.plan, result.scenario.events, result.density)
     exits = leaving.exit_use(result.people, passages, duration)
     measured = flows.flows(pd.concat([result.crossings, result.neck_crossings]), result.queues, passages)
+    congested_after = maps.congestion_limit(result.scenario.alarm.at, duration)
     shared = {
         "result": result,
         "summary": result.summary,
@@ -62,11 +63,11 @@ def write_report(result: Result, path: str | os.PathLike[str]) -> None:
         "bottlenecks": bottlenecks.bottlenecks(result.queues, passages),
         "flows": flows.by_family(measured),
         "fast": [flow.passage.name for flow in measured if flow.beats_hand_figure],
-        "congestion": maps.congestion(result.density, duration),
+        "congestion": maps.congestion(result.density, congested_after),
         "version": __version__,
         # The page quotes thresholds from the modules that apply them.
         "rules": {"queue": bottlenecks, "flow": flows, "map": maps, "crowding": crowding, "hand": calibrations},
     }
-    findings = render("findings.html", **shared, **_findings(result, exits))
+    findings = render("findings.html", **shared, **_findings(result, exits, congested_after))
     replay = pack_replay(result, passages, _colours(exits), MOST_BYTES - len(findings.encode(errors="replace")))
     write_whole(path, render("report.html", **shared, findings=findings, replay=replay))

@@ -18,7 +18,8 @@
 
 const SPEED_COLOURS = ["#b3162a", "#e8702a", "#d9ae1c", "#3aa58b", "#1f63b5"];
 const SPEED_CLASS = 0.25; // m/s
-const INK = { solid: "#cdd3da", wall: "#4a5561", flight: "#efe9f7", slow: "#c9a40030", shut: "#c0182c", none: "#7b8794" };
+const FILLS = { solid: "#cdd3da", flight: "#efe9f7", slow: "#c9a40030" };
+const INK = { wall: "#4a5561", shut: "#c0182c", none: "#7b8794" };
 const PORTALS = { exit: "#0a8f4d", door: "#8fb8e6", top: "#8a76ad", bottom: "#8a76ad", waypoint: "#0e9aa7" };
 const RATES = [0.5, 1, 2, 5, 10, 20, 50, 100];
 const LONGEST_GLIDE = 2.01; // Seconds. Between frames further apart, a straight line would lead through walls.
@@ -26,7 +27,7 @@ const MOST_KEYS = 24;
 
 const CONTROLS = `
 <div class="stage">
-  <div class="picture"><canvas tabindex="0" role="application" aria-label="Plan of the floor, with its people"></canvas></div>
+  <div class="picture"><canvas tabindex="0" role="application" aria-label="The floor and its people"></canvas></div>
   <div class="floors" role="group" aria-label="Floor"></div>
 </div>
 <div class="row">
@@ -35,13 +36,15 @@ const CONTROLS = `
   <span class="clock"></span><span class="tally"></span>
 </div>
 <div class="row">
-  <label>Speed <select class="rate">${RATES.map((rate) => `<option value="${rate}">${rate}×</option>`).join("")}</select></label>
-  <label>Colour by <select class="colour"><option>speed</option><option>group</option><option>exit</option></select></label>
+  <label>Speed <select class="rate">${RATES.map((rate) => `<option value="${rate}">${rate}×`).join("")}</select></label>
+  <label>Colour by <select class="colour"><option>speed<option>group<option>exit</select></label>
   <span class="legend"></span>
-  <span class="zoom"><button aria-label="Zoom out">−</button> <button aria-label="Zoom in">+</button> <button>Fit</button></span>
+  <span class="zoom">
+    <button aria-label="Zoom out">−</button> <button aria-label="Zoom in">+</button> <button>Fit</button>
+  </span>
 </div>
-<div class="row help"><span>Drag to pan. Red dashes are shut. <span class="keyboard">Ctrl and the wheel zooms. On the plan: space plays,
-← → step, ↑ ↓ change floor, + − 0 zoom, Shift and an arrow pans.</span></span></div>`;
+<div class="row help"><span>Drag to pan. Red dashes are shut. <span class="keyboard">Ctrl and the wheel zooms.
+On the plan: space plays, ← → step, ↑ ↓ change floor, + − 0 zoom, Shift and an arrow pans.</span></span></div>`;
 
 /** The Run in a text that `wayout.report.replay` packed. */
 export async function unpack(text) {
@@ -52,7 +55,7 @@ export async function unpack(text) {
   let start = data.indexOf(10) + 1;
   const { columns, ...run } = JSON.parse(new TextDecoder().decode(data.subarray(0, start)));
   for (const { name, length, bytes, low, step } of columns) {
-    const column = (run[name] = step === 1 && Number.isInteger(low) ? new Int32Array(length) : new Float64Array(length));
+    const column = (run[name] = new (step === 1 ? Int32Array : Float64Array)(length));
     for (let i = 0, steps = 0; i < length; i++) {
       let zigzag = 0;
       for (let byte = 0; byte < bytes; byte++) zigzag |= data[start + byte * length + i] << (8 * byte);
@@ -67,6 +70,7 @@ export async function unpack(text) {
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 const number = (value) => value.toLocaleString("en");
+const total = (values) => values.reduce((sum, value) => sum + value, 0);
 const ringOf = (flight) => [...flight.left, ...[...flight.right].reverse()];
 
 function make(tag, ...children) {
@@ -76,11 +80,9 @@ function make(tag, ...children) {
 }
 
 function boundsOf(points) {
-  const low = [Infinity, Infinity], high = [-Infinity, -Infinity];
-  for (const point of points) {
-    for (const axis of [0, 1]) [low[axis], high[axis]] = [Math.min(low[axis], point[axis]), Math.max(high[axis], point[axis])];
-  }
-  return { middle: [0, 1].map((axis) => (low[axis] + high[axis]) / 2), size: [0, 1].map((axis) => high[axis] - low[axis]) };
+  const extreme = (pick) => [0, 1].map((axis) => points.map((point) => point[axis]).reduce((a, b) => pick(a, b)));
+  const [left, low] = extreme(Math.min), [right, high] = extreme(Math.max);
+  return { middle: [(left + right) / 2, (low + high) / 2], size: [right - left, high - low] };
 }
 
 /** What is drawn of one floor. */
@@ -190,14 +192,16 @@ export class Replay {
   }
 
   #pan(x, y) {
-    const { middle, size } = this.scene.bounds, moved = [this.centre[0] - x / this.#scale, this.centre[1] + y / this.#scale];
-    this.centre = moved.map((value, axis) => clamp(value, middle[axis] - size[axis] / 2, middle[axis] + size[axis] / 2));
+    const { middle, size } = this.scene.bounds;
+    const moved = [this.centre[0] - x / this.#scale, this.centre[1] + y / this.#scale];
+    this.centre = moved.map((value, i) => clamp(value, middle[i] - size[i] / 2, middle[i] + size[i] / 2));
     this.#draw();
   }
 
   #listFloors() {
     const { plan, surfaces } = this.run, list = this.find(".floors");
-    list.append(make("div", ...["", "On floor", plan.flights.length ? "Stairs down" : ""].map((head) => make("span", head))));
+    const heads = ["", "On floor", plan.flights.length ? "Stairs down" : ""];
+    list.append(make("div", ...heads.map((head) => make("span", head))));
     list.hidden = surfaces.length === 1;
     this.floors = plan.floors.map(({ name }, index) => {
       const button = list.appendChild(make("button", make("bdi", name), make("span"), make("span")));
@@ -258,7 +262,7 @@ export class Replay {
     const { canvas, run, time } = this, ratio = devicePixelRatio, pen = canvas.getContext("2d");
     const [width, height, scale, [x0, y0]] = [canvas.clientWidth, canvas.clientHeight, this.#scale, this.centre];
     // A canvas computes in single precision, which cannot hold map coordinates, so it is given only pixels.
-    const view = { pen, scale, width, height, x: (x) => (x - x0) * scale + width / 2, y: (y) => (y0 - y) * scale + height / 2 };
+    const view = { pen, scale, width, x: (x) => (x - x0) * scale + width / 2, y: (y) => (y0 - y) * scale + height / 2 };
     const frame = Math.max(run.times.findLastIndex((start) => start <= time + 1e-6), 0);
     [canvas.width, canvas.height] = [width * ratio, height * ratio];
     canvas.classList.toggle("zoomed", this.magnified > 1);
@@ -298,10 +302,10 @@ export class Replay {
 
   #count(frame) {
     const { run, find } = this, size = run.surfaces.length, counts = run.counts.slice(frame * size, (frame + 1) * size);
-    const inside = counts.reduce((sum, count) => sum + count, 0), clock = `${this.time.toFixed(1)}\u00a0s`;
+    const inside = total(counts), clock = `${this.time.toFixed(1)}\u00a0s`;
     for (const { button, surface, down } of this.floors) {
       button.children[1].textContent = number(counts[surface]);
-      button.children[2].textContent = down.length ? number(down.reduce((sum, flight) => sum + counts[flight], 0)) : "";
+      button.children[2].textContent = down.length ? number(total(down.map((flight) => counts[flight]))) : "";
     }
     find(".scrub").value = this.time;
     find(".scrub").setAttribute("aria-valuetext", clock);
@@ -336,10 +340,10 @@ function write({ pen, width }, text, x, y, colour, upright = false) {
 }
 
 function drawFloor(view, { area, flights, slow }) {
-  paint(view, area.map((polygon) => polygon[0]), { fill: INK.solid });
+  paint(view, area.map((polygon) => polygon[0]), { fill: FILLS.solid });
   paint(view, area.flat(), { fill: "#fff", stroke: INK.wall });
-  for (const zone of slow) paint(view, zone.area.flat(), { fill: INK.slow });
-  for (const flight of flights) paint(view, [ringOf(flight)], { fill: INK.flight, stroke: PORTALS.top });
+  for (const zone of slow) paint(view, zone.area.flat(), { fill: FILLS.slow });
+  for (const flight of flights) paint(view, [ringOf(flight)], { fill: FILLS.flight, stroke: PORTALS.top });
 }
 
 function drawPortals(view, { portals, bounds }, shut) {
@@ -354,7 +358,8 @@ function drawPortals(view, { portals, bounds }, shut) {
     const upright = size[1] > size[0], across = upright ? 0 : 1;
     middle[across] += (middle[across] < bounds.middle[across] ? -1 : 1) * (size[across] / 2 + 13 / view.scale);
     const x = view.x(middle[0]), y = view.y(middle[1]), room = upright ? [14, 80] : [80, 14];
-    if (x < 0 || x > view.width || written.some((at) => Math.abs(at[0] - x) < room[0] && Math.abs(at[1] - y) < room[1])) continue;
+    const taken = written.some((at) => Math.abs(at[0] - x) < room[0] && Math.abs(at[1] - y) < room[1]);
+    if (taken || x < 0 || x > view.width) continue;
     written.push([x, y]);
     write(view, closed ? `\u2068${name}\u2069 (shut)` : name, x, y, closed ? INK.shut : "#066b39", upright);
   }
