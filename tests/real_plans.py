@@ -32,7 +32,7 @@ def festival():
 
 
 def winding():
-    walkable, exits, start = shapely.from_wkt(_file("*verwinkelt*").read_text()).geoms
+    walkable, exits, start, *_ = shapely.from_wkt(_file("*verwinkelt*").read_text()).geoms
     areas = [{"area": area.wkt} for area in shapely.get_parts(exits)]
     return _one_floor(walkable.wkt, areas, [{"count": 1000, "area": start.wkt}])
 

@@ -167,7 +167,7 @@ class _Assembler:
                     surface.sheet.field(girth)
             except MisfitError as error:
                 raise ScenarioError([Problem(surface.path, str(error))]) from None
-        ways = pack_ways(self.surfaces, self.first_crossing, self.twins, girths)
+        ways = pack_ways(self.surfaces, self.first_crossing, crossings, self.twins, girths)
         return Building(self.layout, self.surfaces, self.portals, sight, places, ways, slow_areas, self.warnings)
 
 

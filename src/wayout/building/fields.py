@@ -27,11 +27,16 @@ class Field(NamedTuple):
     following: Array
 
 
-def corner_vertices(sides: Segments, sight: Sight) -> tuple[Array, Array]:
-    """A point clear of each jutting corner; and for each, the corner and the normals of its two walls."""
-    corners = np.flatnonzero(sides.turn > 1e-6)
+def corner_vertices(sides: Segments, sight: Sight, plugged: Array) -> tuple[Array, Array]:
+    """A point clear of each jutting corner; and for each, the corner and the normals of its two walls.
+
+    Nobody gets round a `plugged` corner, from which a gap too narrow for anyone starts.
+    """
+    corners = np.setdiff1d(np.flatnonzero(sides.turn > 1e-6), plugged)
     before, after, place = sides.along[sides.previous[corners]], sides.along[corners], sides.start[corners]
     outward = left_of(before + after) + before - after
+    # A little askew, so that no vertex lies exactly on a plug or a neck, where both sides would see it.
+    outward += 0.03 * left_of(outward)
     outward /= np.hypot(*outward.T)[:, None]
     offset = free_distance(sight, place + FINEST * outward, outward, 2 * CORNER_CLEARANCE) / 2
 

@@ -76,15 +76,24 @@ class Opening:
     """Where it starts and ends on its ring, counted in sides."""
 
 
-def _seal_touching(area: Geometry) -> Geometry:
-    """Where two walls meet in a single point, make them overlap, so that nothing passes between them."""
-    rings = shapely.get_rings(polygons(area))
-    first, second = shapely.STRtree(rings).query(rings, "dwithin", FINEST)
-    meeting = first < second
-    if not meeting.any():
-        return area
-    near = shapely.intersection(rings[first[meeting]], shapely.buffer(rings[second[meeting]], 2 * FINEST))
-    return area.difference(shapely.union_all(shapely.buffer(near, THIN_WALL / 2, quad_segs=1)))
+def _rings(area: Geometry) -> list[Array]:
+    return [shapely.get_coordinates(ring)[:-1] for ring in shapely.get_rings(polygons(area))]
+
+
+def _thickened(area: Geometry) -> Geometry:
+    """With walls of hardly any thickness, and walls that just touch, made a few millimetres thick there.
+
+    Nothing can then slip through them by rounding.
+    """
+    sides = Segments(_rings(shapely.orient_polygons(shapely.remove_repeated_points(area))))
+    lines = sides.tree.geometries
+    one, other = sides.tree.query(lines, "dwithin", 2 * FINEST)
+    # Sides that run the same way, or meet in a blunt corner, have no thin wall between them.
+    opposed = (one < other) & (dot(sides.along[one], sides.along[other]) < -0.45)
+    thin = shapely.intersection(lines[one[opposed]], shapely.buffer(lines[other[opposed]], 3 * FINEST))
+    return (
+        area.difference(shapely.union_all(shapely.buffer(thin, 3 * FINEST, cap_style="square"))) if len(thin) else area
+    )
 
 
 class Outline:
@@ -92,13 +101,13 @@ class Outline:
 
     def __init__(self, area: Geometry, origin: XY = (0.0, 0.0)) -> None:
         self.origin = np.array(origin)
-        area = self.local(area).simplify(FINEST)
-        parts = [part for part in polygons(_seal_touching(area)) if part.area > THIN_WALL**2] if area.area else []
+        area = _thickened(self.local(area)).simplify(FINEST) if area.area else area
+        parts = [part for part in polygons(area) if part.area > THIN_WALL**2]
         if not parts:
             raise MisfitError("nothing is left to walk on once the obstacles are taken out")
         self.area = shapely.orient_polygons(shapely.MultiPolygon(parts))
         shapely.prepare(self.area)
-        self.rings = [shapely.get_coordinates(ring)[:-1] for ring in shapely.get_rings(polygons(self.area))]
+        self.rings = _rings(self.area)
         self.sides = Segments(self.rings)
 
     def local(self, shape: Geometry) -> Geometry:

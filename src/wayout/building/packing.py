@@ -59,7 +59,9 @@ def pack_regions(
     return np.array(regions, REGION), np.array(edges, np.float32).reshape(-1, 4)
 
 
-def pack_ways(surfaces: list[Surface], first_crossing: list[int], twins: list[tuple[int, int]], girths: Array) -> Ways:
+def pack_ways(
+    surfaces: list[Surface], first_crossing: list[int], crossings: Array, twins: list[tuple[int, int]], girths: Array
+) -> Ways:
     """All zones, gates and vertices, with the stations on the two sides of each portal paired."""
     zones, gates, vertices = [], [], []
     first_field: dict[Sheet, int] = {}
@@ -79,8 +81,12 @@ def pack_ways(surfaces: list[Surface], first_crossing: list[int], twins: list[tu
     following = np.array([np.concatenate([field.following for field in row]) for row in fields])
     ways = Ways(_joined(zones), _joined(gates), _joined(vertices), girths, distance, following)
 
-    stations = {crossing: np.arange(first, end) for *_, crossing, first, end in ways.gates.tolist()}
-    for pair in twins:
-        for near, far in ((stations[one], stations[other]) for one, other in (pair, pair[::-1])):
-            ways.vertices["twin"][near] = far[np.linspace(len(far) - 1, 0, len(near)).round().astype(int)]
+    stations: dict[int, list[int]] = {}
+    for *_, crossing, first, end in ways.gates.tolist():
+        stations.setdefault(crossing, []).extend(range(first, end))
+    points = ways.vertices["x"] + 1j * ways.vertices["y"]
+    for one, other in (*twins, *(pair[::-1] for pair in twins)):
+        join, far = crossings[one], np.array(stations[other])
+        carried = points[stations[one]] * complex(join["cos"], join["sin"]) + complex(join["shift_x"], join["shift_y"])
+        ways.vertices["twin"][stations[one]] = far[np.abs(carried[:, None] - points[far]).argmin(axis=1)]
     return ways

@@ -18,7 +18,7 @@ STATION_SPACING = 0.5
 MOST_STATIONS = 40
 """Per gate."""
 JAMB_CLEARANCE = 0.3
-"""Metres at each end of a portal that nobody aims at."""
+"""Metres from a wall within which nobody aims at a portal, where there is room."""
 STATION_SETBACK = 0.02
 GOAL_INSET = 0.05
 """Metres inside an area's outline at which people aim."""
@@ -80,7 +80,8 @@ class Sheet:
         lines["crossing"][len(edge) : first_plug] = np.arange(len(openings), len(self.spans))
         lines["gap"][first_plug:] = np.repeat(plugs.width, 2) + _TOLERANCE
         room = np.where((sides.turn > 1e-6) | ~is_wall | ~is_wall[sides.previous], WIDEST_NECK / 2, 0.0)
-        np.minimum.at(room, pinches.corner, np.where(pinches.width + _TOLERANCE < girths[0], 9, pinches.width / 2))
+        passable = pinches.width + _TOLERANCE >= girths[0]
+        np.minimum.at(room, pinches.corner[passable], pinches.width[passable] / 2)
         for side in opening_sides:
             room[[side, sides.next[side]]] = np.minimum(room[[side, sides.next[side]]], sides.length[side] / 2)
         lines["room_at_start"][: len(edge)], lines["room_at_end"][: len(edge)] = room, room[sides.next]
@@ -94,10 +95,15 @@ class Sheet:
         self.widths = np.hypot(*offsets.T)
         inward = left_of(offsets / self.widths[:, None])
         self.crossing_zones = self.zones_at(self.spans.mean(axis=1) + 2 * FINEST * inward)
-        gates = [self._portal_gate(index, inward[index]) for index in range(len(self.spans))]
+        gates = []
+        for index in range(len(self.spans)):
+            gates += self._portal_gates(index, inward[index], sides, is_wall, max(JAMB_CLEARANCE, girths[1] / 2))
         for index, goal in enumerate(goals):
             gates += self._goal_gates(goal, len(self.spans) + index, girths[0] / 2)
-        corners, self._corner_walls = corner_vertices(sides, self.sight)
+        corners, corner_walls = corner_vertices(sides, self.sight, pinches.corner[~passable])
+        # A corner in a crack of under a millimetre has no room for its vertex.
+        free = shapely.contains_xy(outline.area, corners)
+        corners, self._corner_walls = corners[free], corner_walls[free]
         self._arrange(sorted(gates, key=lambda gate: gate[0]), corners)
         self._fields: dict[int, Field] = {}
 
@@ -134,10 +140,20 @@ class Sheet:
         faces = faces[shapely.area(faces) > FINEST**2]
         return list(faces[shapely.contains(self.outline.area, shapely.point_on_surface(faces))])
 
-    def _portal_gate(self, crossing: int, inward: Array) -> tuple[int, Array, Array, int]:
-        start, end = self.spans[crossing] + STATION_SETBACK * inward
-        inset = (end - start) * min(JAMB_CLEARANCE / self.widths[crossing], 0.5)
-        return int(self.crossing_zones[crossing]), np.array([start + inset, end - inset]), -inward, crossing
+    def _portal_gates(
+        self, crossing: int, inward: Array, sides: Segments, is_wall: Array, clearance: float
+    ) -> list[tuple[int, Array, Array, int]]:
+        """The stretches of a portal that are clear of its jambs and of any obstacle just before or behind it."""
+        (start, end), width = self.spans[crossing], self.widths[crossing]
+        inset = (end - start) * min(clearance / width, 0.5)
+        points = np.linspace(start + inset, end - inset, int(max(width - 2 * clearance, 0) / 0.02) + 2)
+        near = sides.tree.query(shapely.LineString([start, end]), "dwithin", clearance)
+        room = np.full(len(points), clearance)
+        for side in near[is_wall[near]]:
+            room = np.minimum(room, np.hypot(*(sides.foot(np.array([side]), points)[0] - points).T))
+        bounds = np.flatnonzero(np.diff(room >= room.max() - 0.01, prepend=False, append=False)).reshape(-1, 2)
+        zone = int(self.crossing_zones[crossing])
+        return [(zone, points[[first, end - 1]] + STATION_SETBACK * inward, -inward, crossing) for first, end in bounds]
 
     def _goal_gates(self, goal: Geometry, crossing: int, radius: float) -> list[tuple[int, Array, Array, int]]:
         free = self.outline.area.intersection(goal.envelope.buffer(1.0)).buffer(-radius, join_style="mitre")
@@ -158,7 +174,7 @@ class Sheet:
         self.gates, self.zones = np.zeros(len(gates), GATE), np.zeros(len(self.zone_areas), ZONE)
         stations = []
         for index, (_, span, onward, crossing) in enumerate(gates):
-            # Both sides of a join must come to the same count, so lengths on the verge of a step are avoided.
+            # The two sides of a portal should come to the same count, so round lengths are kept off the verge.
             count = min(math.ceil(math.dist(*span) / STATION_SPACING - 0.1357) + 1, MOST_STATIONS)
             stations.append(np.linspace(*span, count) if count > 1 else span.mean(axis=0)[None])
             self.gates[index] = (*span.ravel(), *onward, crossing, 0, count)

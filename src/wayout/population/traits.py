@@ -25,6 +25,7 @@ def draw_traits(people: Array, group: Group, scenario: Scenario, seed: int) -> N
     people["free_speed"] = speed = draw("speed", kind.speed if group.speed is None else group.speed)
     people["radius"] = draw("radius", radius_of(group))
     people["time_gap"] = CALIBRATIONS[scenario.calibration].time_gap * draw("time gap", TIME_GAP_SPREAD)
+    people["luck"] = stream(seed, "luck", group.name).random(len(people)) * 2**32
     people["start_time"] = scenario.alarm.at + draw("premovement", group.premovement)
     for way, given, usual in (
         ("down", group.stair_speed.down, kind.stair_down),

@@ -35,8 +35,9 @@ def as_number(value: Any) -> Any:
 def _as_name(value: Any) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         raise ValueError("must be a name")
-    name = unicodedata.normalize("NFC", str(value)).strip()
-    if not 0 < len(name) <= 200 or any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+    # JSON writes rare characters as pairs of surrogates, which a YAML parser leaves apart.
+    name = unicodedata.normalize("NFC", str(value).encode("utf-16", "surrogatepass").decode("utf-16")).strip()
+    if not 0 < len(name) <= 200 or any(unicodedata.category(letter) == "Cc" for letter in name):
         raise ValueError("a name is one line of 1 to 200 characters")
     return name
 

@@ -4,8 +4,17 @@ import hashlib
 
 import numpy as np
 
+from wayout.compiled import Record, inlined
+
 
 def stream(seed: int, purpose: str, group: str) -> np.random.Generator:
     """The n-th number of this stream belongs to the n-th person, so variants of a scenario share their luck."""
     label = hashlib.sha256(f"{purpose}\0{group}".encode()).digest()
     return np.random.Generator(np.random.PCG64([seed, int.from_bytes(label[:16])]))
+
+
+@inlined
+def next_chance(person: Record) -> float:
+    """A person's next random number in [0, 1), from a linear congruential generator that is seeded by a stream."""
+    person.luck = person.luck * 1664525 + 1013904223
+    return float(person.luck / 2**32)

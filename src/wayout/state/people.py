@@ -27,6 +27,10 @@ PERSON = record(
     way_y="f4",
     until_look="f4",  # Metres that they walk before they look at the way again.
     hindered_for="f4",
+    held_x="f4",  # Where they were when they last lost patience.
+    held_y="f4",
+    resting_for="f4",  # Seconds for which they have yet to stop pressing on.
+    luck="u4",  # The state of their own random numbers.
     wished_speed="f4",  # Their free speed where they are now.
     # Intent. Written by the mind.
     goal="i4",

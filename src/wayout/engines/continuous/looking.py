@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from wayout.building.arrays import REACH
+from wayout.building.sheet import STATION_SPACING
 from wayout.building.sight import clear, line_at, lines_near, side_of
 from wayout.building.wayfinding import best_station, distance_to, table_row
 from wayout.compiled import Record, helper, inlined
@@ -61,6 +62,8 @@ def _point_on_gate(gate: Record, station: Record, person: Record) -> tuple[float
     share = min(max(share, 0.0), 1.0)
     x, y = gate.ax + share * across_x, gate.ay + share * across_y
     lean = min(max((person.speed / person.wished_speed - 0.6) / 0.3, 0.0), 1.0) if station.twin >= 0 else 0.0
+    # A station stands for the stretch of gate around it.
+    lean *= max(1 - 0.5 * STATION_SPACING / (distance_to(station, x, y) + 1e-9), 0.0)
     return x + lean * (station.x - x), y + lean * (station.y - y)
 
 

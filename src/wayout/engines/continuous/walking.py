@@ -9,6 +9,7 @@ from wayout.engines.continuous.feeling import VIEW_AHEAD, VIEW_MARGIN, feel, gat
 from wayout.engines.continuous.looking import look
 from wayout.engines.continuous.stepping import EASING, MOST_CROSSINGS, WALL_MARGIN, step_among_lines
 from wayout.engines.continuous.world import World, is_inside
+from wayout.state.chance import next_chance
 from wayout.state.people import CHECKING_OUT, GONE, LEAVING, PAUSING, WAITING, WALKING
 
 REACTION_TIME = 0.23
@@ -21,6 +22,10 @@ LEAST_MOBILITY = 0.08
 HINDERED = 0.5
 PATIENCE = 2.0
 """After PATIENCE seconds below the HINDERED share of their speed, people look for the best way afresh."""
+HELD = 0.01
+REST_CHANCE = 0.3
+REST = 1.0
+"""One who has not moved HELD metres in that time may stop pressing on for REST seconds. This undoes a wedge."""
 GONE_AT = 1.8
 """Metres beyond a doorway at which a body no longer matters to those behind."""
 
@@ -51,6 +56,9 @@ def _face_the_way(world: World, person: Record, dt: float) -> float:
     if person.activity == WALKING:
         if person.hindered_for > PATIENCE:
             person.station, person.until_look, person.hindered_for = -1, 0, 0
+            held = abs(person.x - person.held_x) + abs(person.y - person.held_y) < HELD
+            person.resting_for = REST if held and next_chance(person) < REST_CHANCE else 0.0
+            person.held_x, person.held_y = person.x, person.y
         if person.until_look <= 0:
             person.wished_speed = max(person.wished_speed, 0.01)
             look(world, person)
@@ -64,6 +72,9 @@ def _face_the_way(world: World, person: Record, dt: float) -> float:
     if person.heading_x == 0 and person.heading_y == 0:
         person.heading_x, person.heading_y = person.way_x, person.way_y
     person.wished_speed = speed = _wished_speed(world, person)
+    if person.resting_for > 0:
+        person.resting_for -= dt
+        return 0.0
     return 0.0 if person.activity == CHECKING_OUT or (person.way_x == 0 and person.way_y == 0) else speed
 
 
