@@ -70,9 +70,7 @@ def main():
     wayout.Simulation(SCENES[0].scenario(seed=2), record=None).advance(1)
     print(f"Wayout {wayout.__version__}, JuPedSim {version('jupedsim')}")
     print(f"Importing, and compiling or loading the kernels: {time.process_time() - started:.1f} s\n")
-    print(
-        "| Scene | People | Interval (s) | Simulator | Set-up (s) | ns per person and step | Person-s per CPU s | Ratio |"
-    )
+    print("| Scene | People | Seconds | Simulator | Set-up (s) | ns per person-step | Person-s per CPU s | Ratio |")
     print("| --- | --- | --- | --- | --- | --- | --- | --- |")
     for scene in (scene for scene in SCENES if scene.name in sys.argv[1:] or len(sys.argv) == 1):
         rows = []

@@ -4,7 +4,7 @@ import numba
 import numpy as np
 import pytest
 
-from wayout.engines.continuous.lanes import (
+from wayout.lanes import (
     first_lanes,
     greater,
     least,

@@ -5,7 +5,21 @@ import math
 import numpy as np
 import pytest
 import shapely
-from cases import SEEDS, at, counterflow, door, door_plan, finished, mean_time, room, run, scenario, storeys, thin, track
+from cases import (
+    SEEDS,
+    at,
+    counterflow,
+    door,
+    door_plan,
+    finished,
+    mean_time,
+    room,
+    run,
+    scenario,
+    storeys,
+    thin,
+    track,
+)
 from shapely import affinity
 from shortest import shortest_clear_path
 
@@ -38,7 +52,9 @@ def test_a_mirrored_pair_does_not_wedge_in_a_door(seed):
 def test_a_straggler_gets_upstream(seed):
     exits = [{"name": "end", "area": [19.5, 0, 20, 2]}, {"name": "side", "area": [9, 4.5, 11, 5]}]
     people = [at((12, 1), exit="side"), {"count": 60, "area": [0, 0, 14, 2], "exit": "end"}]
-    times = finished(scenario("POLYGON((0 0,20 0,20 2,11 2,11 5,9 5,9 2,0 2,0 0))", exits, people), seed).people.exit_time
+    times = finished(
+        scenario("POLYGON((0 0,20 0,20 2,11 2,11 5,9 5,9 2,0 2,0 0))", exits, people), seed
+    ).people.exit_time
     assert times[0] <= times[1:].max() + 15
 
 
@@ -175,7 +191,10 @@ class TestFloors:
 
     def test_storeys_do_not_interact(self):
         walker = at((9, 5), name="walker", floor="floor 1")
-        others = [{"name": f"on {n}", "floor": f"floor {n}", "count": 30, "area": [3, 3, 9, 6], "premovement": 40} for n in (2,)]
+        others = [
+            {"name": f"on {n}", "floor": f"floor {n}", "count": 30, "area": [3, 3, 9, 6], "premovement": 40}
+            for n in (2,)
+        ]
         alone, among = (track(run(storeys() | {"people": people})) for people in ([walker], [walker, *others]))
         assert np.array_equal(alone[["x", "y"]], among[["x", "y"]])
 

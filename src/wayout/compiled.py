@@ -9,11 +9,16 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
+import numpy as np
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
 Record: TypeAlias = Any
 """One row of a structured array. Inside a kernel, a write to its field goes to the array."""
+
+int64 = cast(Callable[[Any], int], np.int64)
+float64 = cast(Callable[[Any], float], np.float64)
+"""Numba compiles a function anew for each type of argument, and its `int` and `float` keep a narrow type narrow."""
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

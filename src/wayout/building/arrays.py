@@ -31,6 +31,7 @@ SURFACE = record(
     x0="f4",  # Lower left corner of the grid of cells, which covers the surface.
     y0="f4",
     cell_size="f4",
+    cells_per_metre="f4",
     columns="i4",
     rows="i4",
     first_cell="i4",
@@ -119,6 +120,8 @@ class Sight(NamedTuple):
     """int32: where each cell's entries start. The next value is where they end."""
     entries: Array
     lines: Array
+    table: Array
+    """float32 (6, entries + 16): each entry's x, y, ux, uy, length and gap, to be read as vectors."""
 
 
 class Places(NamedTuple):

@@ -35,7 +35,7 @@ def _girths(layout: Layout) -> Array:
         radii = quantiles(KINDS[group.kind].radius if group.radius is None else group.radius, np.array([0.0, 1.0]))
         least, most = np.ceil(100 * (2 * radii + arrays.BODY_MARGIN) - 1e-6).astype(int)
         centimetres.update(range(least, most + 1))
-    return np.array(sorted(centimetres)) / 100
+    return np.array([girth / 100 for girth in sorted(centimetres)])
 
 
 class _Assembler:
@@ -115,8 +115,7 @@ class _Assembler:
                 + ", ".join(listed)
                 + (", and more" if len(apart) > 5 else "")
             )
-            spot = (storey.name, *(middles[0] + fitted.outline.origin).tolist())
-            self.warnings.append(Problem(path, message, severity="warning", spot=spot))
+            self.warnings.append(Problem(path, message, severity="warning", spot=self.surfaces[index].spot(middles[0])))
 
     def add_flight(self, flight: Flight, ends: list[int]) -> None:
         top, bottom = (self.layout.storeys[storey].elevation for storey in flight.storeys)

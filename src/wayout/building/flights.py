@@ -33,14 +33,14 @@ class Course:
         return np.asarray(right + leftward[:, None] * (left - right))
 
 
-def _likely_bends(ends: Array, outward: Array, run: float) -> Array:
+def _likely_bends(ends: Array, outward: Array, run: float, width: float) -> Array:
     """Straight where the two ends face each other; else out from each and round, as long as the flight."""
     apart = ends[1] - ends[0]
     if apart @ outward[0] > 0 > apart @ outward[1] and outward[0] @ outward[1] < -0.7:
         return np.zeros((0, 2))
     depth = np.linspace(0, run / 2, 200)[:, None]
     total = 2 * depth[:, 0] + np.hypot(*(apart + depth * (outward[1] - outward[0])).T)
-    return np.asarray(ends + max(depth[np.abs(total - run).argmin(), 0], 0.3) * outward)
+    return np.asarray(ends + max(depth[np.abs(total - run).argmin(), 0], width / 2) * outward)
 
 
 def course(top: Array, bottom: Array, bends: Array, length: float, run: float) -> Course:
@@ -49,7 +49,7 @@ def course(top: Array, bottom: Array, bends: Array, length: float, run: float) -
     ends = np.array([top.mean(axis=0), bottom.mean(axis=0)])
     outward = -left_of(np.array([top[1] - top[0], bottom[1] - bottom[0]])) / np.array(widths)[:, None]
     points = [ends[0]]
-    for bend in bends if len(bends) else _likely_bends(ends, outward, run):
+    for bend in bends if len(bends) else _likely_bends(ends, outward, run, max(widths)):
         if min(math.dist(bend, points[-1]), math.dist(bend, ends[1])) > 0.05:
             points.append(bend)
     middle = np.array([*points, ends[1]])

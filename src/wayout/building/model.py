@@ -28,10 +28,17 @@ class Surface:
     speed_factor: float = 1.0
     course: Course | None = None
 
+    def spot(self, point: Array) -> tuple[str, float, float]:
+        """A local point on a storey, as the place of a problem."""
+        x, y = (point + self.sheet.outline.origin).tolist()
+        return self.name, x, y
+
     def to_plan(self, x: Array, y: Array) -> Array:
         """From local coordinates to the user's, as float64 (n, 2)."""
         x, y = x.astype(float), y.astype(float)
-        return self.course.to_plan(x, y) if self.course else np.column_stack([x, y]) + self.sheet.outline.origin
+        if self.course:
+            return self.course.to_plan(x, y)
+        return np.asarray(np.column_stack([x, y]) + self.sheet.outline.origin)
 
 
 @dataclass(frozen=True)
@@ -68,7 +75,7 @@ class Building:
 
     def width_class(self, radius: Array) -> Array:
         """The index in `ways.girths` for bodies of these radii."""
-        return np.searchsorted(self.ways.girths, 2 * radius + BODY_MARGIN - 1e-5)
+        return np.asarray(np.searchsorted(self.ways.girths, 2 * radius + BODY_MARGIN - 1e-5))
 
     def zones_at(self, surface: int, points: Array) -> Array:
         """The zone of each local point."""

@@ -7,6 +7,7 @@ from wayout.building.arrays import REGION, Sight, Ways
 from wayout.building.model import Surface
 from wayout.building.sheet import Sheet
 from wayout.compiled import Array
+from wayout.lanes import WIDTH
 from wayout.scenario.shapes import Geometry, polygons
 
 
@@ -38,7 +39,8 @@ def pack_sight(surfaces: list[Surface], first_crossing: list[int]) -> Sight:
         records[-1]["kind"], records[-1]["speed_factor"] = surface.kind, surface.speed_factor
         lines.append(_shifted(own.lines, crossing=crossing))
         line_count += len(own.lines)
-    return Sight(_joined(records), _joined(cells), _joined(entries), _joined(lines))
+    table = np.hstack([sheet.sight.table[:, :-WIDTH] for sheet in first_cell] + [np.zeros((6, WIDTH), np.float32)])
+    return Sight(_joined(records), _joined(cells), _joined(entries), _joined(lines), table)
 
 
 def pack_regions(

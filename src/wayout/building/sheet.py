@@ -176,7 +176,7 @@ class Sheet:
         for index, (_, span, onward, crossing) in enumerate(gates):
             # The two sides of a portal should come to the same count, so round lengths are kept off the verge.
             count = min(math.ceil(math.dist(*span) / STATION_SPACING - 0.1357) + 1, MOST_STATIONS)
-            stations.append(np.linspace(*span, count) if count > 1 else span.mean(axis=0)[None])
+            stations.append(np.linspace(span[0], span[1], count) if count > 1 else span.mean(axis=0)[None])
             self.gates[index] = (*span.ravel(), *onward, crossing, 0, count)
         gate_zones = np.array([gate[0] for gate in gates], int)
         gate = np.repeat(np.arange(len(gates)), self.gates["end_station"])

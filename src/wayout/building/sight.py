@@ -3,16 +3,18 @@
 import math
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from wayout.building.arrays import ENTRY, REACH, SURFACE, Sight
-from wayout.compiled import Array, Record, helper, inlined, kernel
+from wayout.compiled import Array, Record, float64, helper, inlined, int64, kernel
+from wayout.lanes import WIDTH, Lanes, as_bits, first_lanes, greater, least, lesser, load, where
 
 CELL_SIZE = 1.0
 MOST_CELLS = 250_000
 """Per surface. Cells grow on a plan that would need more."""
 
 _HALF_DIAGONAL = 0.7072
-_OVERLAP = 1e-4
+_OVERLAP = 5e-4
 """Metres by which a line is taken to be longer at each end, so that no ray slips between two that meet."""
 
 
@@ -47,28 +49,49 @@ def index_lines(lines: Array) -> Sight:
     cells = np.searchsorted(cell[kept], np.arange(np.prod(shape) + 1)).astype(np.int32)
     surfaces = np.zeros(1, SURFACE)
     surfaces["x0"], surfaces["y0"], surfaces["cell_size"] = low[0], low[1], size
+    surfaces["cells_per_metre"] = 1 / size
     surfaces["columns"], surfaces["rows"] = shape
-    return Sight(surfaces, cells, entries, lines)
+    table = np.zeros((6, len(entries) + WIDTH), np.float32)
+    table[:, :-WIDTH] = [lines[name][entries["line"]] for name in ("x", "y", "ux", "uy", "length", "gap")]
+    return Sight(surfaces, cells, entries, lines, table)
 
 
 @inlined
-def lines_near(sight: Sight, surface: Record, x: float, y: float, radius: float) -> tuple[int, int]:
-    """A range of entries that holds every line within `radius` (at most REACH) of a point, and maybe others."""
-    across, up = (x - surface.x0) / surface.cell_size, (y - surface.y0) / surface.cell_size
+def _cell_at(sight: Sight, surface: Record, x: float, y: float) -> tuple[int, int, float]:
+    """The range of the entries of a point's cell, and a bound on how far the point is from the cell's centre."""
+    across, up = (x - surface.x0) * surface.cells_per_metre, (y - surface.y0) * surface.cells_per_metre
     column, row = min(max(int(across), 0), surface.columns - 1), min(max(int(up), 0), surface.rows - 1)
     cell = surface.first_cell + row * surface.columns + column
-    first, last = np.int64(sight.cells[cell]), np.int64(sight.cells[cell + 1])
-    end = first
-    if first < last:
-        limit = radius + surface.cell_size * math.sqrt((across - column - 0.5) ** 2 + (up - row - 0.5) ** 2)
-        while end < last and sight.entries[end].distance <= limit:
-            end += 1
-    return first, end  # type: ignore[return-value]
+    return int64(sight.cells[cell]), int64(sight.cells[cell + 1]), _HALF_DIAGONAL * surface.cell_size
 
 
 @inlined
-def line_at(sight: Sight, surface: Record, entry: int) -> Record:
-    return sight.lines[surface.first_line + sight.entries[entry].line]
+def _seen_from(sight: Sight, entry: int, x: float, y: float) -> tuple[Lanes, Lanes]:
+    """How far a point is along, and in front of, each of the lines from this entry on."""
+    dx, dy = x - load(sight.table, 0, entry), y - load(sight.table, 1, entry)
+    ux, uy = load(sight.table, 2, entry), load(sight.table, 3, entry)
+    return ux * dx + uy * dy, ux * dy - uy * dx
+
+
+@inlined
+def lines_near(sight: Sight, surface: Record, x: float, y: float, radius: float, found: Array) -> tuple[int, float]:
+    """Put the lines that face a point from within `radius` (at most REACH) into `found`.
+
+    Returns their number, and the distance to the nearest, or else the radius.
+    """
+    entry, end, off_centre = _cell_at(sight, surface, x, y)
+    count, nearest = 0, float64(radius * radius)
+    while entry < end and sight.entries[entry].distance <= radius + off_centre:
+        along, front = _seen_from(sight, entry, x, y)
+        past = along - lesser(greater(along, 0.0), load(sight.table, 4, entry))
+        squared = past * past + front * front
+        near = first_lanes(end - entry) & (front >= 0.0) & (squared < radius * radius)
+        nearest, bits = min(nearest, least(where(near, squared, math.inf))), as_bits(near)
+        while bits:
+            found[count] = surface.first_line + sight.entries[entry + trailing_zeros(bits)].line
+            count, bits = count + 1, bits & (bits - 1)
+        entry += WIDTH
+    return count, math.sqrt(nearest)
 
 
 @inlined
@@ -101,18 +124,23 @@ def first_hit(
 ) -> float:
     """The share of a ray at which a line stops it, or inf. Unless `nearest`, any such line will do."""
     length = math.sqrt((x1 - x0) ** 2 + (y1 - y0) ** 2)
-    probes = int(length / (2 * REACH)) + 1
-    hit = math.inf
+    probes = int(length * (0.5 / REACH)) + 1
+    stride, hit = 1 / probes, math.inf
     for probe in range(probes):
-        share = (probe + 0.5) / probes
-        first, end = lines_near(sight, surface, x0 + share * (x1 - x0), y0 + share * (y1 - y0), 0.5 * length / probes)
-        for entry in range(first, end):
-            line = line_at(sight, surface, entry)
-            if line.gap < girth:
-                hit = min(hit, passing(line, x0, y0, x1, y1))
-                if hit <= 1 and not nearest:
+        share = (probe + 0.5) * stride
+        entry, end, off_centre = _cell_at(sight, surface, x0 + share * (x1 - x0), y0 + share * (y1 - y0))
+        while entry < end and sight.entries[entry].distance <= 0.5 * length * stride + off_centre:
+            (from_along, before), (to_along, after) = _seen_from(sight, entry, x0, y0), _seen_from(sight, entry, x1, y1)
+            shares = before / (before - after)
+            foot = from_along + shares * (to_along - from_along)
+            stops = first_lanes(end - entry) & (before >= 0.0) & (after < 0.0) & (load(sight.table, 5, entry) < girth)
+            stops = stops & (foot > -_OVERLAP) & (foot < load(sight.table, 4, entry) + _OVERLAP)
+            if as_bits(stops):
+                hit = min(hit, least(where(stops, shares, math.inf)))
+                if not nearest:
                     return hit
-        if hit <= (probe + 1) / probes:
+            entry += WIDTH
+        if hit <= (probe + 1) * stride:
             break
     return hit
 
@@ -120,16 +148,14 @@ def first_hit(
 @inlined
 def clear(sight: Sight, surface: Record, x0: float, y0: float, x1: float, y1: float, girth: float) -> bool:
     """Whether no wall, portal or too narrow gap lies between two points."""
-    # Fixed argument types, so that `first_hit` is compiled once.
-    f = np.float64
-    return first_hit(sight, surface, f(x0), f(y0), f(x1), f(y1), f(girth), np.bool_(False)) > 1  # type: ignore[arg-type]
+    return first_hit(sight, surface, float64(x0), float64(y0), float64(x1), float64(y1), float64(girth), False) > 1
 
 
 @kernel
 def _cast(sight: Sight, rays: Array, shares: Array) -> None:
     for i in range(len(rays)):
         x0, y0, x1, y1 = rays[i, 0], rays[i, 1], rays[i, 2], rays[i, 3]
-        shares[i] = min(first_hit(sight, sight.surfaces[0], x0, y0, x1, y1, math.inf, np.bool_(True)), 1.0)  # type: ignore[arg-type]
+        shares[i] = min(first_hit(sight, sight.surfaces[0], x0, y0, x1, y1, math.inf, True), 1.0)
 
 
 def free_distance(sight: Sight, start: Array, direction: Array, limit: Array | float) -> Array:

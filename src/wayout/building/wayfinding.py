@@ -6,7 +6,7 @@ import numpy as np
 
 from wayout.building.arrays import Routes, Sight, Ways
 from wayout.building.sight import clear
-from wayout.compiled import Array, Record, helper, inlined, kernel
+from wayout.compiled import Array, Record, helper, inlined, int64, kernel
 
 
 @inlined
@@ -21,24 +21,41 @@ def table_row(zone: Record, station: int) -> int:
 
 
 @helper
-def walk_to(
-    sight: Sight, ways: Ways, zone: Record, width_class: int, x: float, y: float, station: int, limit: float
+def best_corner(
+    sight: Sight,
+    ways: Ways,
+    zone: Record,
+    width_class: int,
+    x: float,
+    y: float,
+    station: int,
+    limit: float,
+    near: float,
 ) -> tuple[float, int]:
-    """The length of the walk to a station, and its first vertex; (inf, -1) unless it is shorter than `limit`."""
+    """The shortest walk to a station by a corner that is in sight and this `near`: its length, and the corner.
+
+    Gives (inf, -1) if there is none shorter than `limit`.
+    """
     surface, girth = sight.surfaces[zone.surface], ways.girths[width_class]
-    goal = ways.vertices[station]
-    if distance_to(goal, x, y) >= limit:
-        return math.inf, -1
-    if clear(sight, surface, x, y, goal.x, goal.y, girth):
-        return distance_to(goal, x, y), station
     best, first, row = limit, -1, table_row(zone, station)
     for index in range(zone.first_vertex + zone.stations, zone.first_vertex + zone.vertices):
-        if ways.distance[width_class, row + index] < best:
-            corner = ways.vertices[index]
+        corner = ways.vertices[np.uint64(index)]
+        if (corner.x - x) ** 2 + (corner.y - y) ** 2 < near * near:
             length = distance_to(corner, x, y) + ways.distance[width_class, row + index]
             if length < best and clear(sight, surface, x, y, corner.x, corner.y, girth):
                 best, first = length, index
     return (best if first >= 0 else math.inf), first
+
+
+@inlined
+def walk_to(
+    sight: Sight, ways: Ways, zone: Record, width_class: int, x: float, y: float, station: int, limit: float
+) -> tuple[float, int]:
+    """The length of the walk to a station, and its first vertex; (inf, -1) if every way round is over `limit`."""
+    goal = ways.vertices[station]
+    if clear(sight, sight.surfaces[zone.surface], x, y, goal.x, goal.y, ways.girths[width_class]):
+        return distance_to(goal, x, y), station
+    return best_corner(sight, ways, zone, width_class, x, y, station, limit, math.inf)
 
 
 @inlined
@@ -63,9 +80,9 @@ def best_station(
     sight: Sight, ways: Ways, routes: Routes, zone: Record, width_class: int, route: int, gate: int, x: float, y: float
 ) -> tuple[float, int, int]:
     """Metres to the goal, the station to go by, and the first vertex. A `gate` other than -1 is the one to use."""
-    first, end = np.int64(zone.first_vertex), np.int64(zone.first_vertex + zone.stations)
+    first, end = int64(zone.first_vertex), int64(zone.first_vertex + zone.stations)
     if gate >= 0:
-        first, end = np.int64(ways.gates[gate].first_station), np.int64(ways.gates[gate].end_station)
+        first, end = int64(ways.gates[gate].first_station), int64(ways.gates[gate].end_station)
     # The station that looks best as the crow flies goes first, so that most others need no search.
     likely, least = -1, math.inf
     for station in range(first, end):
@@ -76,10 +93,10 @@ def best_station(
     best, chosen, vertex = math.inf, -1, -1
     if likely >= 0:
         for turn in range(first, end):
-            station = likely if turn == first else (first if turn == likely else turn)  # type: ignore[assignment]
+            station = likely if turn == first else (first if turn == likely else turn)
             if gate >= 0 or leads_on(ways, routes, route, station):
                 rest = beyond(ways, routes, route, station)
-                if rest < best:
+                if distance_to(ways.vertices[station], x, y) + rest < best:
                     length, corner = walk_to(sight, ways, zone, width_class, x, y, station, best - rest)
                     if corner >= 0:
                         best, chosen, vertex = length + rest, station, corner
@@ -90,7 +107,7 @@ def best_station(
 def _measure(sight: Sight, ways: Ways, routes: Routes, who: Array, points: Array, togo: Array) -> None:
     for i in range(len(togo)):
         zone, x, y = ways.zones[who[i, 0]], points[i, 0], points[i, 1]
-        togo[i] = best_station(sight, ways, routes, zone, who[i, 1], who[i, 2], np.int64(-1), x, y)[0]  # type: ignore[arg-type]
+        togo[i] = best_station(sight, ways, routes, zone, who[i, 1], who[i, 2], int64(-1), x, y)[0]
 
 
 def metres_to_go(

@@ -83,13 +83,17 @@ def _version(asked: bool) -> None:
 
 @app.callback()
 def _options(
-    version: Annotated[bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")] = False,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
 ) -> None:
     pass
 
 
 @app.command()
-def demo(out: Annotated[Path, typer.Option(help="The folder for the result.", metavar="DIR")] = Path("demo-result")) -> None:
+def demo(
+    out: Annotated[Path, typer.Option(help="The folder for the result.", metavar="DIR")] = Path("demo-result"),
+) -> None:
     """Evacuate an office building of five storeys, and write its report."""
     _simulate(examples.DEMO, out, {}, as_json=False)
 

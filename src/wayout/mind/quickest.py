@@ -12,16 +12,15 @@ from wayout.building import Building
 from wayout.building.arrays import STAIR, Routes, Sight, Ways
 from wayout.building.routes import OPEN, SHUT_COST
 from wayout.building.wayfinding import beyond, distance_to, walk_to
-from wayout.compiled import Array, Record, helper, inlined, kernel
+from wayout.compiled import Array, Record, float64, helper, inlined, int64, kernel
 from wayout.state import State
 from wayout.state.people import WALKING
 from wayout.state.state import metres_to_station, route_of
 
-TICK = 0.5
-TURNS = 4
-"""Every TICK seconds, one in TURNS people thinks again."""
+TICK = 2.0
+"""Seconds after which everyone thinks again."""
 LEAST_GAIN = 2.0
-RELUCTANCE = 0.8
+RELUCTANCE = 0.7
 """A change must save LEAST_GAIN seconds and a tenth of the time; each earlier change multiplies the bar by this."""
 FORESIGHT = 12
 """Portals ahead whose queues a person takes into account."""
@@ -62,7 +61,7 @@ def _journey(outlook: _Outlook, person: Record, route: int, station: int, metres
             outlook.nearer[index, farther] += join
         if twin < 0 or routes.onward[route, twin] < 0:
             return seconds
-        station = np.int64(routes.onward[route, twin])  # type: ignore[assignment]
+        station = int64(routes.onward[route, twin])
         leg = routes.togo[route, twin] - routes.togo[route, station]
         metres, seconds = metres + leg, seconds + leg * _pace(outlook, person, crossing.surface)
     return float(seconds + routes.togo[route, station] / person.free_speed)
@@ -71,13 +70,13 @@ def _journey(outlook: _Outlook, person: Record, route: int, station: int, metres
 @inlined
 def _own_journey(outlook: _Outlook, person: Record, join: float) -> float:
     route, metres = route_of(person, outlook.ways), metres_to_station(person, outlook.ways)
-    return _journey(outlook, person, route, np.int64(person.station), metres, join)  # type: ignore[arg-type]
+    return _journey(outlook, person, route, int64(person.station), metres, join)
 
 
 @helper
 def _think(outlook: _Outlook, passage: Array, exit_goals: Array, person: Record) -> None:
     ways, routes, zone = outlook.ways, outlook.routes, outlook.ways.zones[person.zone]
-    x, y, width_class = np.float64(person.x), np.float64(person.y), np.int64(person.width_class)
+    x, y, width_class = float64(person.x), float64(person.y), int64(person.width_class)
     now = _own_journey(outlook, person, -1.0)
     best = min(now - LEAST_GAIN, 0.9 * now * RELUCTANCE**person.changes)
     changed = False
@@ -85,7 +84,7 @@ def _think(outlook: _Outlook, passage: Array, exit_goals: Array, person: Record)
         gate = ways.gates[index]
         if passage[gate.crossing] != OPEN or outlook.crossings[gate.crossing].width < ways.girths[width_class]:
             continue
-        middle = (np.int64(gate.first_station) + gate.end_station) // 2
+        middle = (int64(gate.first_station) + gate.end_station) // 2
         straight, walk, vertex = distance_to(ways.vertices[middle], x, y), -1.0, -1
         for goal in exit_goals:
             other = goal * len(ways.girths) + width_class
@@ -95,7 +94,7 @@ def _think(outlook: _Outlook, passage: Array, exit_goals: Array, person: Record)
             if _journey(outlook, person, other, middle, straight, 0.0) >= best:
                 continue
             if walk < 0:
-                walk, vertex = walk_to(outlook.sight, ways, zone, width_class, x, y, middle, math.inf)  # type: ignore[arg-type]
+                walk, vertex = walk_to(outlook.sight, ways, zone, width_class, x, y, middle, math.inf)
             seconds = _journey(outlook, person, other, middle, walk, 0.0) if vertex >= 0 else math.inf
             if seconds < best:
                 best, changed = seconds, True
@@ -107,16 +106,18 @@ def _think(outlook: _Outlook, passage: Array, exit_goals: Array, person: Record)
 
 
 @kernel
-def _reconsider(outlook: _Outlook, passage: Array, exit_goals: Array, people: Array, turn: int) -> None:
-    for index in range(len(people)):
-        person = people[index]
-        if person.activity == WALKING and person.station >= 0:
-            _own_journey(outlook, person, 1.0)
-    # One after the other, each seeing the choices before theirs, so that a queue does not change sides as a whole.
-    for index in range(turn, len(people), TURNS):
-        person = people[index]
-        if person.activity == WALKING and person.station >= 0 and person.chooses:
-            _think(outlook, passage, exit_goals, person)
+def _join_queues(outlook: _Outlook, people: Array, walking: Array, seconds: Array) -> None:
+    for who in walking:
+        _own_journey(outlook, people[who], 1.0)
+    for k in range(len(walking)):
+        seconds[k] = _own_journey(outlook, people[walking[k]], 0.0)
+
+
+@kernel
+def _think_in_turn(outlook: _Outlook, passage: Array, exit_goals: Array, people: Array, turns: Array) -> None:
+    for who in turns:
+        if people[who].chooses:
+            _think(outlook, passage, exit_goals, people[who])
 
 
 class Quickest:
@@ -132,5 +133,11 @@ class Quickest:
         if state.time > self._ticks * TICK:
             self._nearer.fill(0)
             outlook = _Outlook(building.sight, building.ways, state.routes, building.places.crossings, self._nearer)
-            _reconsider(outlook, state.passage, self._exit_goals, state.people, self._ticks % TURNS)
+            walking = np.flatnonzero((state.people["activity"] == WALKING) & (state.people["station"] >= 0))
+            seconds = np.empty(len(walking))
+            _join_queues(outlook, state.people, walking, seconds)
+            # From the back of the longest queue, each seeing the choices before theirs, so that only as many leave a
+            # queue as gain by it.
+            turns = walking[np.argsort(-seconds, kind="stable")]
+            _think_in_turn(outlook, state.passage, self._exit_goals, state.people, turns)
             self._ticks += 1

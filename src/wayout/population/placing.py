@@ -46,11 +46,13 @@ def _stand_as_given(parties: list[Party], sheet: Sheet, floor: str) -> tuple[Arr
 
     def problem(who: int, message: str) -> Problem:
         party, index, point = given[who]
-        return Problem((*party.item.path, "positions", index), message, list(point), spot=(floor, *point))
+        return Problem((*party.item.path, "positions", index), message, list(point), spot=(floor, point[0], point[1]))
 
     places, inside = shapely.points(points), shapely.contains_xy(sheet.outline.area, points)
     inside[sheet.outline.sides.tree.query(places, "dwithin", FINEST)[0]] = False
-    outside = [problem(who, f"this is not on the walkable part of '{floor}'") for who in np.flatnonzero(~inside)]
+    outside = [
+        problem(who, f"this is not on the walkable part of '{floor}'") for who in np.flatnonzero(~inside).tolist()
+    ]
     one, other = shapely.STRtree(places).query(places, "dwithin", 2 * radii.max())
     apart, needed = np.hypot(*(points[one] - points[other]).T), radii[one] + radii[other]
     clashes = np.flatnonzero((one > other) & (apart < needed - TOUCHING))
@@ -111,7 +113,9 @@ def place(parties: list[Party], sheet: Sheet, floor: str, seed: int) -> list[Pro
     """Set x and y for everyone on a storey, or say why that cannot be done."""
     fixed = [party for party in parties if party.room is None]
     standing, problems = _stand_as_given(fixed, sheet, floor)
-    free = sorted((party for party in parties if party.room), key=lambda party: party.room and party.room.area.area)  # type: ignore[arg-type,return-value]
+    free = sorted(
+        (party for party in parties if party.room), key=lambda party: party.room.area.area if party.room else 0
+    )
     placed = _one_by_one(free, standing, seed)
     if len(free) > 1 and sum(map(len, placed)) < sum(len(party.people) for party in free):
         placed = max(placed, _together(free, standing, seed), key=lambda groups: sum(map(len, groups)))

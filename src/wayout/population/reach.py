@@ -75,7 +75,7 @@ class Reach:
         else:
             cause = "this part of the floor has no exit and no stair; add one, or keep the group's area out of it"
         message = f"{who} at {sheet.outline.text(point)} on '{surface.name}' have no way out: {cause}"
-        return Problem(item.path, message, spot=(surface.name, *(point + sheet.outline.origin).tolist()))
+        return Problem(item.path, message, spot=surface.spot(point))
 
     def check(self, item: Item[Group], people: Array) -> list[Problem]:
         """Whatever keeps placed people from their waypoints, from their exit, or from getting out at all."""

@@ -96,7 +96,14 @@ def describe(value: Varying) -> str:
     bell = value.normal or value.lognormal
     assert bell is not None
     form = "normal" if value.normal else "lognormal"
-    return f"{form}, mean {bell.mean:g}, sd {bell.sd:g}, cut to {bell.min:g} to {bell.max:g}"
+    cut = f", cut to {bell.min:g} to {bell.max:g}"
+    if (
+        value.lognormal
+        and bell.sd
+        and _share_below(bell, True, bell.max or 0) - _share_below(bell, True, bell.min or 0) > 0.9999
+    ):
+        cut = ""
+    return f"{form}, mean {bell.mean:g}, sd {bell.sd:g}{cut}"
 
 
 def _cut(bell: Bell, logarithmic: bool, low: float, high: float) -> Bell:

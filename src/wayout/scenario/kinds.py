@@ -28,7 +28,8 @@ KINDS = {
         radius=0.2,
         stair_down=0.65,
         stair_up=0.50,
-        source="Level speed: Weidmann, cut at 2.5 sd. Stairs: Fruin, ages 30 to 50. Radius: fitted with the walking rule.",
+        source="Level speed: Weidmann, cut at 2.5 sd. Stairs: Fruin, ages 30 to 50. "
+        "Radius: fitted with the walking rule.",
     ),
     "child": Kind(
         speed=_between(0.60, 1.20),

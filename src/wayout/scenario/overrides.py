@@ -26,7 +26,7 @@ def override(data: dict[str, Any], key: str, value: Any) -> KeyPath:
     holder: Any = data
     path: list[str | int] = []
     while True:
-        step: str | int
+        step: Any
         step, used = _entry(holder, parts, key) if isinstance(holder, list) else (parts[0], 1)
         path.append(step)
         parts = parts[used:]

@@ -44,7 +44,7 @@ def _index(node: Any, path: KeyPath, lines: dict[KeyPath, int]) -> None:
         for position, value in enumerate(node.value):
             lines[(*path, position)] = value.start_mark.line + 1
             _index(value, (*path, position), lines)
-    elif isinstance(node, ScalarNode) and path and _names_something(path) and not node.tag.endswith(":null"):
+    elif isinstance(node, ScalarNode) and path and _names_something(path) and not str(node.tag).endswith(":null"):
         node.tag = "tag:yaml.org,2002:str"
 
 

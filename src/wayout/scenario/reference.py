@@ -46,15 +46,28 @@ def _values(rule: dict[str, Any]) -> str:
         return "name"
     low = f"over {rule['exclusiveMinimum']:g}" if "exclusiveMinimum" in rule else rule.get("minimum")
     low = f"{low:g}" if isinstance(low, float | int) else low
-    limits = f"{low} to {rule['maximum']:.7g}" if "maximum" in rule else low and f"from {low}".replace("from over", "over")
+    limits = f"{low} to {str(rule['maximum']).removesuffix('.0')}" if "maximum" in rule else None
+    if low and not limits:
+        limits = low if "exclusiveMinimum" in rule else f"from {low}"
     return ", ".join(filter(None, (_TYPES[rule["type"]], limits)))
 
 
 def _table(name: str, section: dict[str, Any]) -> list[str]:
-    lines = [f"## {name}", "", section["description"], "", "| Key | Values | Default | Meaning |", "| --- | --- | --- | --- |"]
+    lines = [
+        f"## {name}",
+        "",
+        section["description"],
+        "",
+        "| Key | Values | Default | Meaning |",
+        "| --- | --- | --- | --- |",
+    ]
     for key, rule in section["properties"].items():
         default = rule.get("default")
-        shown = "" if default in (None, "", []) or isinstance(default, dict) else f"`{json.dumps(default)}`".replace('"', "")
+        shown = (
+            ""
+            if default in (None, "", []) or isinstance(default, dict)
+            else f"`{json.dumps(default)}`".replace('"', "")
+        )
         unit = f" ({rule['unit']})" if "unit" in rule else ""
         source = f" Source: {rule['source']}." if "source" in rule else ""
         shown = "required" if key in section.get("required", ()) else shown
@@ -65,7 +78,12 @@ def _table(name: str, section: dict[str, Any]) -> list[str]:
 def reference_page() -> str:
     """docs/reference.md"""
     schema = json_schema()
-    lines = ["# Scenario reference", "", "Every key of a [scenario file](scenario.md). `make docs` writes this page.", ""]
+    lines = [
+        "# Scenario reference",
+        "",
+        "Every key of a [scenario file](scenario.md). `make docs` writes this page.",
+        "",
+    ]
     lines += _table("Scenario", schema)
     for name, section in schema["$defs"].items():
         lines += _table(name, section)

@@ -96,6 +96,7 @@ def _prune(data: dict[str, Any], paths: list[KeyPath]) -> list[tuple[KeyPath, An
         holder: Any = None
         value: Any = data
         depth = 0
+        key: Any
         for key in path:
             if not (isinstance(value, list) or (isinstance(value, dict) and key in value)):
                 break

@@ -26,6 +26,7 @@ PERSON = record(
     way_x="f4",  # The unit direction of the way from here; 0 for those who stand.
     way_y="f4",
     until_look="f4",  # Metres that they walk before they look at the way again.
+    planned_at="f4",  # How far they had walked when they last sought the best way.
     hindered_for="f4",
     held_x="f4",  # Where they were when they last lost patience.
     held_y="f4",

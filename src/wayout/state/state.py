@@ -7,7 +7,7 @@ import numpy as np
 
 from wayout.building.arrays import Routes, Ways
 from wayout.building.wayfinding import distance_to, table_row
-from wayout.compiled import Array, Record, inlined
+from wayout.compiled import Array, Record, inlined, int64
 from wayout.state.people import CROSSED
 
 
@@ -38,7 +38,7 @@ class State:
 @inlined
 def route_of(person: Record, ways: Ways) -> int:
     """A person's row in `Routes`."""
-    return np.int64(person.goal) * len(ways.girths) + person.width_class  # type: ignore[no-any-return]
+    return int64(person.goal * len(ways.girths) + person.width_class)
 
 
 @inlined

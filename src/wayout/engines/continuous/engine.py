@@ -9,7 +9,7 @@ import numpy as np
 
 from wayout.building import Building
 from wayout.compiled import Array
-from wayout.engines.continuous.walking import SLOTS, walk
+from wayout.engines.continuous.walking import SLOTS, walk, work_space
 from wayout.engines.continuous.world import World
 from wayout.state import State
 from wayout.state.neighbours import neighbours_for, sort_people
@@ -34,8 +34,7 @@ class ContinuousEngine:
         self._near = neighbours_for(building.sight.surfaces, self._present)
         self._widest = float(state.people["radius"].max())
         self._log = np.zeros(SLOTS * self._present, CROSSED)
-        most_lines = max(int(np.diff(building.sight.cells).max()), 64)
-        self._found = [np.zeros((2, most_lines), np.int32) for _ in range(threads)]
+        self._work = [work_space(int(np.diff(building.sight.cells).max())) for _ in range(threads)]
 
     def step(self) -> None:
         building, state = self._building, self._state
@@ -46,7 +45,7 @@ class ContinuousEngine:
 
         def walk_part(part: int, first: int, end: int) -> Array:
             count = walk(
-                world, state.people, self._log, self._found[part], self._widest, state.dt, state.time, first, end
+                world, state.people, self._log, self._work[part], self._widest, state.dt, state.time, first, end
             )
             return self._log[SLOTS * first : SLOTS * first + count]
 

@@ -5,12 +5,11 @@ two ways, their *opposition* is (1 - accord) / 2, and they *lead* if they are ah
 The constants were fitted together, with CMA-ES, to measured flows at doors and in corridors.
 """
 
-import math
-
 from wayout.building.routes import SHUT
-from wayout.building.sight import line_at, lines_near, offset_from, side_of
+from wayout.building.sight import lines_near
 from wayout.compiled import Array, Record, inlined
-from wayout.engines.continuous.lanes import (
+from wayout.engines.continuous.world import World, carried
+from wayout.lanes import (
     WIDTH,
     Lanes,
     Mask,
@@ -25,7 +24,6 @@ from wayout.engines.continuous.lanes import (
     total,
     where,
 )
-from wayout.engines.continuous.world import World, carried
 from wayout.state.neighbours import RADIUS, SPEED, WAY_X, WAY_Y, X, Y, band_at, columns_between
 
 VIEW_AHEAD = 0.6
@@ -63,26 +61,21 @@ def gather_lines(world: World, person: Record, reach: float, found: Array) -> tu
 
     Returns both counts, and the distance to the nearest line of any kind, if that is within `reach`.
     """
-    surface = world.sight.surfaces[person.surface]
-    first, end = lines_near(world.sight, surface, person.x, person.y, reach)
-    screens, joins, nearest = 0, 0, reach * reach
-    for entry in range(first, end):
-        line = line_at(world.sight, surface, entry)
-        x, y = offset_from(line, person.x, person.y)
-        if x * x + y * y >= reach * reach or side_of(line, person.x, person.y) < 0:
-            continue
-        nearest = min(nearest, x * x + y * y)
-        blocks, index = line.hides, surface.first_line + world.sight.entries[entry].line
+    count, nearest = lines_near(world.sight, world.sight.surfaces[person.surface], person.x, person.y, reach, found[0])
+    screens = joins = 0
+    for k in range(count):
+        index = found[0, k]
+        line = world.sight.lines[index]
+        blocks = line.hides
         if line.crossing >= 0 and world.passage[line.crossing] != SHUT:
             if world.places.crossings[line.crossing].surface == person.surface:
                 blocks = False
             else:
                 found[1, joins] = index
                 joins += 1
-        if blocks:
-            found[0, screens] = index
-            screens += 1
-    return screens, joins, math.sqrt(nearest)
+        found[0, screens] = index
+        screens += blocks
+    return screens, joins, nearest
 
 
 @inlined

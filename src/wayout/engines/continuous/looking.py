@@ -4,16 +4,19 @@ import math
 
 import numpy as np
 
-from wayout.building.arrays import REACH
 from wayout.building.sheet import STATION_SPACING
-from wayout.building.sight import clear, line_at, lines_near, side_of
-from wayout.building.wayfinding import best_station, distance_to, table_row
-from wayout.compiled import Record, helper, inlined
+from wayout.building.sight import clear, lines_near
+from wayout.building.wayfinding import best_corner, best_station, distance_to, table_row
+from wayout.compiled import Array, Record, float64, helper, inlined, int64
 from wayout.engines.continuous.world import World
-from wayout.state.state import route_of
+from wayout.state.state import metres_to_station, route_of
 
 CORNER_COMFORT = 0.1
 """Metres that people like to keep between their body and a corner."""
+CORNER_SIGHT = 2.0
+"""Metres from which people allow for a corner, and make sure that their way is still clear."""
+REACHED = 0.3
+SLIGHT_DETOUR = 0.5
 THROUGH_GATE = 0.25
 """Metres. One who is this near to their point on a gate aims as far beyond it, so as to pass it."""
 SHORTEST_LOOK = 0.12
@@ -28,16 +31,39 @@ def _sees(world: World, person: Record, x: float, y: float) -> bool:
 
 
 @inlined
+def _can_head_for(world: World, person: Record, x: float, y: float) -> bool:
+    """Whether the first stretch towards a point is clear. What lies beyond is dealt with on coming nearer."""
+    share = min(CORNER_SIGHT / (math.sqrt((x - person.x) ** 2 + (y - person.y) ** 2) + 1e-9), 1.0)
+    return _sees(world, person, person.x + share * (x - person.x), person.y + share * (y - person.y))
+
+
+@inlined
 def _plan(world: World, person: Record) -> None:
-    zone, width_class = world.ways.zones[person.zone], np.int64(person.width_class)
-    route, x, y = route_of(person, world.ways), np.float64(person.x), np.float64(person.y)
+    zone, width_class = world.ways.zones[person.zone], int64(person.width_class)
+    route, x, y = route_of(person, world.ways), float64(person.x), float64(person.y)
     while True:
-        gate = np.int64(person.gate)
-        _, station, vertex = best_station(world.sight, world.ways, world.routes, zone, width_class, route, gate, x, y)  # type: ignore[arg-type]
+        gate = int64(person.gate)
+        _, station, vertex = best_station(world.sight, world.ways, world.routes, zone, width_class, route, gate, x, y)
         if station >= 0 or gate < 0:
             break
         person.gate = -1
-    person.station, person.vertex = station, vertex
+    person.station, person.vertex, person.planned_at = station, vertex, person.walked
+
+
+@inlined
+def _sidestep(world: World, person: Record) -> bool:
+    """Get round something that has come into the way by a corner close by, if that is hardly a detour."""
+    ways, x, y = world.ways, float64(person.x), float64(person.y)
+    limit, width_class, station = (
+        metres_to_station(person, ways) + SLIGHT_DETOUR,
+        int64(person.width_class),
+        int64(person.station),
+    )
+    _, corner = best_corner(
+        world.sight, ways, ways.zones[person.zone], width_class, x, y, station, limit, CORNER_SIGHT + 1
+    )
+    person.vertex = corner
+    return corner >= 0
 
 
 @inlined
@@ -49,7 +75,10 @@ def _skip_corners(world: World, person: Record) -> None:
         following = (
             zone.first_vertex + ways.following[person.width_class, table_row(zone, person.station) + person.vertex]
         )
-        if not _sees(world, person, ways.vertices[following].x, ways.vertices[following].y):
+        x, y = ways.vertices[following].x, ways.vertices[following].y
+        # A far vertex may be in sight only from this very vertex, which nobody hits exactly.
+        reached = distance_to(ways.vertices[person.vertex], person.x, person.y) < REACHED
+        if not (_can_head_for(world, person, x, y) if reached else _sees(world, person, x, y)):
             break
         person.vertex = following
 
@@ -69,21 +98,19 @@ def _point_on_gate(gate: Record, station: Record, person: Record) -> tuple[float
 
 @inlined
 def _round_corners(
-    world: World, person: Record, way_x: float, way_y: float, reach: float
+    world: World, person: Record, way_x: float, way_y: float, reach: float, found: Array
 ) -> tuple[float, float, float]:
     """The way, bent to pass the nearest corner that it would graze; and the distance to the nearest corner."""
     surface = world.sight.surfaces[person.surface]
-    first, end = lines_near(world.sight, surface, person.x, person.y, min(reach + 0.5, REACH))
-    nearest, grazed, new_x, new_y = REACH, math.inf, way_x, way_y
-    for entry in range(first, end):
-        line = line_at(world.sight, surface, entry)
-        if line.room_at_start + line.room_at_end == 0 or side_of(line, person.x, person.y) < 0:
-            continue
+    count, _ = lines_near(world.sight, surface, person.x, person.y, min(reach + 0.5, CORNER_SIGHT), found)
+    nearest, grazed, new_x, new_y = CORNER_SIGHT, math.inf, way_x, way_y
+    for k in range(count):
+        line = world.sight.lines[found[k]]
         for room, span in ((line.room_at_start, np.float32(0)), (line.room_at_end, line.length)):
             x, y = line.x + span * line.ux - person.x, line.y + span * line.uy - person.y
             ahead, left = x * way_x + y * way_y, y * way_x - x * way_y
             comfort = min(person.radius + CORNER_COMFORT, room)
-            if room == 0 or ahead <= 0 or abs(left) > LONGEST_LOOK:
+            if room == 0 or ahead <= 0 or abs(left) > 2 * comfort:
                 continue
             distance = math.sqrt(x * x + y * y)
             nearest = min(nearest, distance)
@@ -96,11 +123,11 @@ def _round_corners(
 
 
 @helper
-def look(world: World, person: Record) -> None:
+def look(world: World, person: Record, found: Array) -> None:
     """Set the direction of a person's way, and how far they may walk before they look again."""
     ways, aim_x, aim_y = world.ways, 0.0, 0.0
     for attempt in range(2):
-        if person.station < 0 or attempt:
+        if person.station < 0 or (attempt and not _sidestep(world, person)):
             _plan(world, person)
         if person.station < 0:
             # Nothing is in sight from here, so they keep their direction until something is.
@@ -112,16 +139,13 @@ def look(world: World, person: Record) -> None:
             aim_x, aim_y = _point_on_gate(ways.gates[vertex.gate], vertex, person)
             if _sees(world, person, aim_x, aim_y):
                 break
-        aim_x, aim_y = np.float64(vertex.x), np.float64(vertex.y)
-        if _sees(world, person, aim_x, aim_y):
+        aim_x, aim_y = float64(vertex.x), float64(vertex.y)
+        if _can_head_for(world, person, aim_x, aim_y):
             break
     if person.vertex == person.station and (aim_x - person.x) ** 2 + (aim_y - person.y) ** 2 < THROUGH_GATE**2:
         gate = ways.gates[ways.vertices[person.station].gate]
         aim_x, aim_y = aim_x + THROUGH_GATE * gate.nx, aim_y + THROUGH_GATE * gate.ny
     reach = math.sqrt((aim_x - person.x) ** 2 + (aim_y - person.y) ** 2) + 1e-9
     way_x, way_y = (aim_x - person.x) / reach, (aim_y - person.y) / reach
-    person.way_x, person.way_y, corner = _round_corners(world, person, way_x, way_y, reach)
-    to_vertex = distance_to(ways.vertices[person.vertex], person.x, person.y)
-    person.until_look = min(
-        max(0.25 * min(reach, to_vertex), SHORTEST_LOOK), LONGEST_LOOK, max(corner - 1, SHORTEST_LOOK)
-    )
+    person.way_x, person.way_y, corner = _round_corners(world, person, way_x, way_y, reach, found)
+    person.until_look = min(max(min(0.25 * reach, 0.5 * corner), SHORTEST_LOOK), LONGEST_LOOK)

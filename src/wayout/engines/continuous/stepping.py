@@ -3,8 +3,8 @@
 import math
 
 from wayout.building.arrays import DOORWAY
-from wayout.building.sight import line_at, lines_near, offset_from, passing, side_of
-from wayout.compiled import Array, Record, helper, inlined
+from wayout.building.sight import lines_near, offset_from, passing, side_of
+from wayout.compiled import Array, Record, inlined
 from wayout.engines.continuous.world import World, carried, stops, turned
 from wayout.state.people import LEAVING
 
@@ -19,15 +19,17 @@ MOST_CROSSINGS = 2
 
 
 @inlined
-def _slide(world: World, person: Record, first: int, end: int, x: float, y: float, dt: float) -> tuple[float, float]:
+def _slide(
+    world: World, person: Record, found: Array, count: int, x: float, y: float, dt: float
+) -> tuple[float, float]:
     """The end of a step, moved out of the solid lines."""
-    surface, stand_off = world.sight.surfaces[person.surface], person.radius + WALL_MARGIN
+    stand_off = person.radius + WALL_MARGIN
     for _ in range(3):
         moved = False
-        for entry in range(first, end):
-            line = line_at(world.sight, surface, entry)
+        for k in range(count):
+            line = world.sight.lines[found[k]]
             after = side_of(line, x, y)
-            if after >= stand_off or side_of(line, person.x, person.y) < 0:
+            if after >= stand_off:
                 continue
             out_x, out_y = offset_from(line, x, y)
             distance, through = math.sqrt(out_x**2 + out_y**2), passing(line, person.x, person.y, x, y) <= 1
@@ -46,43 +48,44 @@ def _slide(world: World, person: Record, first: int, end: int, x: float, y: floa
 
 
 @inlined
-def _first_line(world: World, person: Record, first: int, end: int, x: float, y: float) -> tuple[float, int]:
-    """The share of a step at which it comes to a solid line or a portal, and that line's entry."""
-    surface, earliest, found = world.sight.surfaces[person.surface], math.inf, -1
-    for entry in range(first, end):
-        line = line_at(world.sight, surface, entry)
+def _first_line(world: World, person: Record, found: Array, count: int, x: float, y: float) -> tuple[float, int]:
+    """The share of a step at which it comes to a solid line or a portal, and that line."""
+    earliest, index = math.inf, -1
+    for k in range(count):
+        line = world.sight.lines[found[k]]
         after = side_of(line, x, y)
         if after < SKIN and after < side_of(line, person.x, person.y) - 1e-7:
             share = passing(line, person.x, person.y, x + SKIN * line.uy, y - SKIN * line.ux)
             if share < earliest and (line.crossing >= 0 or stops(world, line, person)):
-                earliest, found = share, entry
-    return earliest, found
+                earliest, index = share, found[k]
+    return earliest, index
 
 
-@helper
+@inlined
 def step_among_lines(
-    world: World, person: Record, step_x: float, step_y: float, dt: float, passed: Array, slot: int
-) -> float:
-    """Move a person, and return how far. Portals passed go into `passed` from `slot` on, with their share of the step."""
+    world: World, person: Record, step_x: float, step_y: float, dt: float, found: Array, passed: Array, slot: int
+) -> tuple[float, int]:
+    """Move a person. Returns how far, and the next free slot in `passed`, which gets each portal that they pass."""
     done = made = 0.0
     for leg in range(MOST_CROSSINGS + 1):
         surface, length = world.sight.surfaces[person.surface], math.sqrt(step_x**2 + step_y**2) + EASING * dt
-        first, end = lines_near(world.sight, surface, person.x, person.y, person.radius + WALL_MARGIN + length)
-        x, y = _slide(world, person, first, end, person.x + step_x, person.y + step_y, dt)
+        count, _ = lines_near(world.sight, surface, person.x, person.y, person.radius + WALL_MARGIN + length, found)
+        x, y = _slide(world, person, found, count, person.x + step_x, person.y + step_y, dt)
         step_x, step_y = x - person.x, y - person.y
         slid = math.sqrt(step_x**2 + step_y**2)
         if slid > length:
             step_x, step_y, slid = step_x * length / slid, step_y * length / slid, length
-        share, entry = _first_line(world, person, first, end, person.x + step_x, person.y + step_y)
-        if entry < 0:
+        share, index = _first_line(world, person, found, count, person.x + step_x, person.y + step_y)
+        if index < 0:
             person.x, person.y = person.x + step_x, person.y + step_y
-            return made + slid
-        line = line_at(world.sight, surface, entry)
+            return made + slid, slot
+        line = world.sight.lines[index]
         if leg == MOST_CROSSINGS or stops(world, line, person):
             break
         crossing = world.places.crossings[line.crossing]
         done += share * (1 - done)
-        passed[slot + leg].crossing, passed[slot + leg].time = line.crossing, done
+        passed[slot].crossing, passed[slot].time = line.crossing, done
+        slot += 1
         x, y = person.x + share * step_x, person.y + share * step_y
         beyond = side_of(line, x, y) + 2 * SKIN
         person.x, person.y = carried(crossing, x + beyond * line.uy, y - beyond * line.ux)
@@ -94,4 +97,4 @@ def step_among_lines(
             person.activity = LEAVING
             person.x, person.way_x, person.way_y = 2 * SKIN, 1, 0
         step_x, step_y = turned(crossing, (1 - share) * step_x, (1 - share) * step_y)
-    return made
+    return made, slot

@@ -1,8 +1,11 @@
 """One time step for a range of people. Each reads the snapshot and writes only their own row."""
 
 import math
+from typing import NamedTuple
 
-from wayout.building.arrays import EXIT_AREA, RAMP, STAIR
+import numpy as np
+
+from wayout.building.arrays import EXIT_AREA, RAMP, STAIR, record
 from wayout.building.routes import OPEN
 from wayout.compiled import Array, Record, inlined, kernel
 from wayout.engines.continuous.feeling import VIEW_AHEAD, VIEW_MARGIN, feel, gather_lines
@@ -22,6 +25,8 @@ LEAST_MOBILITY = 0.08
 HINDERED = 0.5
 PATIENCE = 2.0
 """After PATIENCE seconds below the HINDERED share of their speed, people look for the best way afresh."""
+REPLAN_AFTER = 1.0
+"""Metres. Nearer than this to where they last sought it, the best way is still the same."""
 HELD = 0.01
 REST_CHANCE = 0.3
 REST = 1.0
@@ -31,6 +36,20 @@ GONE_AT = 1.8
 
 SLOTS = MOST_CROSSINGS + 1
 """Rows for each person in the log of a step: the portals passed, and an area reached."""
+BATCH = 64
+
+_FELT = record(person="i8", speed="f8", turn="f8", load="f8", step_x="f8", step_y="f8", length="f8", clearance="f8")
+
+
+class Work(NamedTuple):
+    """One thread's scratch space."""
+
+    found: Array
+    felt: Array
+
+
+def work_space(most_lines: int) -> Work:
+    return Work(np.zeros((2, max(most_lines, 64)), np.int32), np.zeros(BATCH, _FELT))
 
 
 @inlined
@@ -50,18 +69,20 @@ def _wished_speed(world: World, person: Record) -> float:
 
 
 @inlined
-def _face_the_way(world: World, person: Record, dt: float) -> float:
+def _face_the_way(world: World, person: Record, dt: float, found: Array) -> float:
     """Bring a person's way up to date. Returns the speed at which they would go along it."""
     person.hindered_for = person.hindered_for + dt if person.speed < HINDERED * person.wished_speed else 0.0
     if person.activity == WALKING:
         if person.hindered_for > PATIENCE:
-            person.station, person.until_look, person.hindered_for = -1, 0, 0
+            person.until_look, person.hindered_for = 0, 0
+            if person.walked - person.planned_at > REPLAN_AFTER:
+                person.station = -1
             held = abs(person.x - person.held_x) + abs(person.y - person.held_y) < HELD
             person.resting_for = REST if held and next_chance(person) < REST_CHANCE else 0.0
             person.held_x, person.held_y = person.x, person.y
         if person.until_look <= 0:
             person.wished_speed = max(person.wished_speed, 0.01)
-            look(world, person)
+            look(world, person, found)
     elif person.activity == PAUSING:
         x, y = person.spot_x - person.x, person.spot_y - person.y
         distance = math.sqrt(x * x + y * y)
@@ -93,59 +114,84 @@ def _turn(person: Record, turn: float, rate: float) -> None:
 
 
 @inlined
-def _reach_goal(world: World, person: Record, log: Record) -> None:
+def _goal_reached(world: World, person: Record) -> int:
+    """The crossing of the exit area or waypoint that a person is in and wants, or -1."""
     surface = world.sight.surfaces[person.surface]
     for index in range(surface.first_region, surface.end_region):
         region = world.places.regions[index]
         if region.crossing >= 0 and is_inside(world, region, person.x, person.y):
-            crossing = world.places.crossings[region.crossing]
-            if world.accepts[person.goal, crossing.portal] and world.passage[region.crossing] == OPEN:
-                log.crossing = region.crossing
-                if crossing.kind == EXIT_AREA:
-                    person.activity = CHECKING_OUT
-                return
+            portal = world.places.crossings[region.crossing].portal
+            if world.accepts[person.goal, portal] and world.passage[region.crossing] == OPEN:
+                return int(region.crossing)
+    return -1
+
+
+@inlined
+def _sense(world: World, person: Record, widest: float, found: Array, felt: Record) -> None:
+    view = person.radius + widest + VIEW_MARGIN
+    screens, joins, felt.clearance = gather_lines(world, person, view + VIEW_AHEAD, found)
+    allowed, felt.turn, felt.load, felt.step_x, felt.step_y = feel(world, person, view, found, screens, joins)
+    felt.speed = min(felt.speed, allowed)
+
+
+@inlined
+def _stride(person: Record, felt: Record, dt: float) -> None:
+    """Turn a person, and make their velocity from contact into their whole step."""
+    _turn(person, felt.turn, dt / REACTION_TIME)
+    squeeze = (felt.load * (1 / JAM_LOAD)) ** 2
+    mobility = max(1 / (1 + squeeze * squeeze), LEAST_MOBILITY)
+    felt.step_x = dt * mobility * (felt.speed * person.heading_x + felt.step_x)
+    felt.step_y = dt * mobility * (felt.speed * person.heading_y + felt.step_y)
+    felt.speed, felt.length = mobility * felt.speed, math.sqrt(felt.step_x**2 + felt.step_y**2)
+
+
+@inlined
+def _move(world: World, person: Record, felt: Record, dt: float, found: Array, log: Array, logged: int) -> int:
+    """Take the step. Returns the rows now used in the log, whose new times are shares of the step."""
+    speed, length = felt.speed, felt.length
+    person.until_look -= length
+    if felt.clearance > length + person.radius + WALL_MARGIN + EASING * dt:
+        person.x, person.y = person.x + felt.step_x, person.y + felt.step_y
+    else:
+        made, logged = step_among_lines(world, person, felt.step_x, felt.step_y, dt, found, log, logged)
+        speed, length = speed * min(made / (length + 1e-12), 1.0), made
+    person.speed += dt / REACTION_TIME * (speed - person.speed)
+    if person.activity == LEAVING:
+        person.activity = GONE if person.x > GONE_AT else LEAVING
+        return logged
+    person.walked += length
+    crossing = _goal_reached(world, person) if person.activity == WALKING else -1
+    if crossing >= 0:
+        log[logged].crossing, log[logged].time = crossing, 1.0
+        if world.places.crossings[crossing].kind == EXIT_AREA:
+            person.activity = CHECKING_OUT
+        return logged + 1
+    return logged
 
 
 @kernel
 def walk(
-    world: World, people: Array, log: Array, found: Array, widest: float, dt: float, time: float, first: int, end: int
+    world: World, people: Array, log: Array, work: Work, widest: float, dt: float, time: float, first: int, end: int
 ) -> int:
     """Move the people in these columns of the snapshot. Returns how many rows it wrote to their part of the log."""
-    rate, logged = dt / REACTION_TIME, SLOTS * first
-    for column in range(first, end):
-        person = people[world.near.order[column]]
-        if person.activity == WAITING:
-            continue
-        wished = _face_the_way(world, person, dt)
-        view = person.radius + widest + VIEW_MARGIN
-        screens, joins, clearance = gather_lines(world, person, view + VIEW_AHEAD, found)
-        allowed, turn, load, push_x, push_y = feel(world, person, view, found, screens, joins)
-
-        _turn(person, turn, rate)
-        speed, squeeze = min(wished, allowed), (load * (1 / JAM_LOAD)) ** 2
-        mobility = max(1 / (1 + squeeze * squeeze), LEAST_MOBILITY)
-        step_x = dt * mobility * (speed * person.heading_x + push_x)
-        step_y = dt * mobility * (speed * person.heading_y + push_y)
-
-        speed, length = mobility * speed, math.sqrt(step_x * step_x + step_y * step_y)
-        person.until_look -= length
-        for slot in range(logged, logged + SLOTS):
-            log[slot].crossing = -1
-        if clearance > length + person.radius + WALL_MARGIN + EASING * dt:
-            person.x, person.y = person.x + step_x, person.y + step_y
-        else:
-            made = step_among_lines(world, person, step_x, step_y, dt, log, logged)
-            speed, length = speed * min(made / (length + 1e-12), 1.0), made
-        person.speed += rate * (speed - person.speed)
-        person.walked += length if person.activity != LEAVING else 0.0
-        while log[logged].crossing >= 0:
-            log[logged].person, log[logged].time = world.near.order[column], time + dt * log[logged].time
-            logged += 1
-        if person.activity == WALKING:
-            _reach_goal(world, person, log[logged])
-            if log[logged].crossing >= 0:
-                log[logged].person, log[logged].time = world.near.order[column], time + dt
-                logged += 1
-        elif person.activity == LEAVING and person.x > GONE_AT:
-            person.activity = GONE
+    logged, order, felt, found = SLOTS * first, world.near.order, work.felt, work.found[0]
+    # Stage by stage over a batch: each stage is a long chain of dependent operations for one person, and this way the
+    # processor works on several people at once.
+    for start in range(first, end, BATCH):
+        count = 0
+        for column in range(start, min(start + BATCH, end)):
+            if people[order[column]].activity != WAITING:
+                felt[count].person, felt[count].speed = (
+                    order[column],
+                    _face_the_way(world, people[order[column]], dt, found),
+                )
+                count += 1
+        for k in range(count):
+            _sense(world, people[felt[k].person], widest, work.found, felt[k])
+        for k in range(count):
+            _stride(people[felt[k].person], felt[k], dt)
+        for k in range(count):
+            before, logged = logged, _move(world, people[felt[k].person], felt[k], dt, found, log, logged)
+            for row in range(before, logged):
+                log[row].person, log[row].time = felt[k].person, time + dt * log[row].time
     return logged - SLOTS * first

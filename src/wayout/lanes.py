@@ -1,7 +1,7 @@
 """Sixteen float32 values at once, as a type for kernels.
 
-LLVM does not vectorise a short loop with a float minimum and a nested loop over walls, so the loop over neighbours
-is written in vectors outright. They become the widest instructions that the processor has, with the same result
+LLVM does not vectorise a short loop with a float minimum and a nested loop over walls, so the loops over neighbours
+and walls are written in vectors. They become the widest instructions that the processor has, with the same result
 on any. In plain Python the same functions work on NumPy arrays, which is what the tests compare them with.
 """
 
@@ -63,6 +63,11 @@ def total(values: Lanes) -> float:
 
 def least(values: Lanes) -> float:
     return float(values.min())
+
+
+def as_bits(mask: Mask) -> int:
+    """An integer with bit n set where lane n is."""
+    return int((mask << np.arange(WIDTH)).sum())
 
 
 class _VectorType(types.Type):  # type: ignore[misc]
@@ -154,10 +159,11 @@ _BINARY = [
 for _pair in ((_LANES, _LANES), (_LANES, float), (float, _LANES)):
     for _function, _result, _emit in _BINARY:
         _define(_function, _pair, _result, _emit)
-for _pair in ((_LANES, _LANES), (_LANES, float), (float, float)):
-    _define(where, (_MASK, *_pair), _LANES, ir.IRBuilder.select)
+for _choices in ((_LANES, _LANES), (_LANES, float), (float, float)):
+    _define(where, (_MASK, *_choices), _LANES, ir.IRBuilder.select)
 _define(operator.and_, (_MASK, _MASK), _MASK, ir.IRBuilder.and_)
 _define(operator.invert, (_MASK,), _MASK, ir.IRBuilder.not_)
+_define(as_bits, (_MASK,), types.int64, lambda b, mask: b.zext(b.bitcast(mask, ir.IntType(WIDTH)), ir.IntType(64)))
 _define(spread, (float,), _LANES, lambda _, values: values)
 _define(magnitude, (_LANES,), _LANES, _intrinsic("fabs"))
 _define(root, (_LANES,), _LANES, _intrinsic("sqrt"))
