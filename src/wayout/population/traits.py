@@ -22,15 +22,12 @@ def draw_traits(people: Array, group: Group, scenario: Scenario, seed: int) -> N
         return quantiles(value, stream(seed, purpose, group.name).random(len(people)))
 
     kind = KINDS[group.kind]
-    people["free_speed"] = speed = draw("speed", kind.speed if group.speed is None else group.speed)
+    shares = stream(seed, "speed", group.name).random(len(people))
+    people["free_speed"], down, up = kind.speeds(shares, None if group.speed is None else draw("speed", group.speed))
     people["radius"] = draw("radius", radius_of(group))
     people["time_gap"] = CALIBRATIONS[scenario.calibration].time_gap * draw("time gap", TIME_GAP_SPREAD)
     people["luck"] = stream(seed, "luck", group.name).random(len(people)) * 2**32
     people["start_time"] = scenario.alarm.at + draw("premovement", group.premovement)
-    for way, given, usual in (
-        ("down", group.stair_speed.down, kind.stair_down),
-        ("up", group.stair_speed.up, kind.stair_up),
-    ):
-        # Those who are fast on the level are fast on stairs.
-        people[f"speed_{way}"] = usual * speed / kind.mean_speed if given is None else draw(f"stair {way}", given)
-        people[f"level_{way}"] = given is None
+    for way, given, usual in (("down", group.stair_speed.down, down), ("up", group.stair_speed.up, up)):
+        people[f"speed_{way}"] = usual if given is None else draw(f"stair {way}", given)
+        people[f"level_{way}"] = given is None and not kind.along_slope

@@ -1,10 +1,11 @@
 """The keys of a scenario file. Metres and seconds throughout."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import PrivateAttr, StrictBool, model_validator
 
 from wayout.scenario.distributions import Varying, ranged
+from wayout.scenario.kinds import KINDS
 from wayout.scenario.parameters import LONGEST_TIME, Name, Number, Section, Whole, parameter
 from wayout.scenario.problems import Origin, Problem
 from wayout.scenario.shapes import Line, Obstacle, Point, Shape
@@ -16,6 +17,10 @@ LARGEST_SEED = 2**63 - 1
 Speed = Annotated[Varying, *ranged(0.05, 5, "m/s")]
 Radius = Annotated[Varying, *ranged(0.1, 0.45, "m")]
 Duration = Annotated[Varying, *ranged(0, LONGEST_TIME, "s")]
+if TYPE_CHECKING:
+    KindName = str
+else:
+    KindName = Literal[*KINDS]
 
 _ON_FLOOR = "The floor that it is on. May be left out where there is one floor."
 
@@ -141,7 +146,7 @@ class Group(Placed):
     count: Whole | None = parameter(None, about="How many; on a repeated floor, per storey.", ge=0, le=MOST_PEOPLE)
     density: Number | None = parameter(None, about="Of the walkable part of `area`.", unit="1/m²", ge=0, le=30)
     positions: tuple[Point, ...] | None = parameter(None, about="One point for each person.", max_length=MOST_PEOPLE)
-    kind: Literal["adult", "child", "elderly", "impaired"] = parameter("adult", about="Sets speeds and size.")
+    kind: KindName = parameter("adult", about="Sets speeds and size; see [Kinds](#kinds).")
     speed: Speed | None = parameter(None, about="Free speed on the level. Default: from `kind`.", unit="m/s")
     stair_speed: StairSpeed = parameter(StairSpeed(), about="Free speeds on stairs.")
     radius: Radius | None = parameter(None, about="Half a body's width. Default: from `kind`.", unit="m")

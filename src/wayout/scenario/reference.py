@@ -87,10 +87,10 @@ def reference_page() -> str:
     lines += _table("Scenario", schema)
     for name, section in schema["$defs"].items():
         lines += _table(name, section)
-    lines += ["## Kinds", "", "Stair speeds are horizontal, for a person of the kind's mean level speed.", ""]
+    lines += ["## Kinds", "", "Stair speeds are for a person of the kind's mean level speed, and scale with it.", ""]
     lines += ["| Kind | Speed (m/s) | Radius (m) | Stairs down, up (m/s) | Source |", "| --- | --- | --- | --- | --- |"]
     for name, kind in KINDS.items():
-        stairs = f"{kind.stair_down:g}, {kind.stair_up:g}"
+        stairs = f"{kind.stair_down:.2f}, {kind.stair_up:.2f} {'along the slope' if kind.along_slope else 'horizontal'}"
         lines.append(f"| `{name}` | {describe(kind.speed)} | {kind.radius:g} | {stairs} | {kind.source} |")
     return "\n".join(lines) + "\n"
 
