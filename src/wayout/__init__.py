@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from wayout.version import __version__
 
 if TYPE_CHECKING:
-    from wayout.report import write_report
+    from wayout.report import verify, write_report
     from wayout.results import Result, ResultError
     from wayout.scenario import Scenario, ScenarioError
     from wayout.simulation import Simulation, check, load, run
@@ -21,6 +21,7 @@ __all__ = [
     "check",
     "load",
     "run",
+    "verify",
     "write_report",
 ]
 
@@ -33,6 +34,7 @@ _HOMES = {
     "check": "simulation",
     "load": "simulation",
     "run": "simulation",
+    "verify": "report",
     "write_report": "report",
 }
 

@@ -13,11 +13,11 @@ import typer
 import wayout
 from wayout import examples
 
-BAD_INPUT, NOT_ALL_OUT = 2, 3
+MISSED, BAD_INPUT, NOT_ALL_OUT = 1, 2, 3
 
 app = typer.Typer(
     help="Wayout simulates the evacuation of a building. Start with 'wayout demo', or 'wayout new'.\n\n"
-    "Exit status: 0 done, 2 bad input, 3 somebody did not get out.",
+    "Exit status: 0 done, 1 a test of verify missed, 2 bad input, 3 somebody did not get out.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -175,6 +175,32 @@ def report(
         out = out or result.frames.folder / REPORT
         wayout.write_report(result, out)
     print(f"Report: {out.absolute()}")
+
+
+@app.command()
+def verify(
+    quick: Annotated[bool, typer.Option("--quick", help="Run only the short tests.")] = False,
+    only: Annotated[
+        str | None, typer.Option(help="Tests or suites, like imo-4, rimea or 'iso-1*,nist'.", metavar="PATTERN")
+    ] = None,
+    out: Annotated[Path, typer.Option(help="The folder for the report.", metavar="DIR")] = Path("verify-result"),
+    markdown: Annotated[Path | None, typer.Option(help="Also write the figures as Markdown.", metavar="FILE")] = None,
+) -> None:
+    """Run the standard tests and the experiments, and write a report with a verdict for each."""
+    from wayout.cli.progress import Display
+    from wayout.cli.telling import verdicts
+
+    with Display("Loading") as display:
+        from wayout.report.verification import PAGE
+        from wayout.studies.verification import SelectionError
+
+        try:
+            found = wayout.verify(quick=quick, only=only, out=out, markdown=markdown, progress=display.stage)
+        except SelectionError as error:
+            _refuse(error)
+    print(verdicts(found), f"Report: {(out / PAGE).absolute()}", sep="\n")
+    if found.misses:
+        raise typer.Exit(MISSED)
 
 
 @app.command()

@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from wayout.results import Result
     from wayout.scenario import Problem
     from wayout.simulation import Check
+    from wayout.studies.verification import Verification
 
 _ENDINGS = {
     "incomplete": "Not everyone can get out",
@@ -62,3 +63,13 @@ def outcome(result: "Result") -> str:
     if rest := summary["left"][_MOST_PLACES:]:
         lines.append(f"  {sum(place['people'] for place in rest):,} in {_count(len(rest), 'other place')}")
     return "\n".join(lines)
+
+
+def verdicts(verification: "Verification") -> str:
+    """Every figure that missed, and the count of each verdict."""
+    lines = [
+        f"miss: {outcome.case.id}: {row.what}: {row.simulated}; criterion: {row.criterion}"
+        for outcome in verification.misses
+        for row in outcome.misses
+    ]
+    return "\n".join([*lines, f"{verification}."])

@@ -36,6 +36,8 @@ class Axis:
 
     end: float
     step: float
+    names: tuple[str, ...] = ()
+    """If given, they stand at 1, 2, 3... instead of the numbers."""
 
     @classmethod
     def up_to(cls, most: float) -> "Axis":
@@ -47,7 +49,7 @@ class Axis:
 
     @property
     def ticks(self) -> list[float]:
-        return ticks(0, self.end, self.step)
+        return ticks(1 if self.names else 0, self.end, self.step)
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,8 @@ class Curve:
     colour: str
     path: str
     dashed: bool = False
+    look: str = ""
+    """A further CSS class, for what is not drawn as a plain line."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,8 @@
+"""The suites, in the order of the report."""
+
+from wayout.studies.verification.cases import Suite
+from wayout.studies.verification.standards import suites as standards
+
+SUITES: list[Suite] = [
+    *standards.SUITES,
+]
