@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import pairwise
+from statistics import fmean, variance
 
 
 class Verdict(StrEnum):
@@ -110,6 +111,14 @@ def rising(what: str, values: Sequence[float], unit: str = "", *, expected: str 
     """Each of at least two values is above the one before."""
     met = len(values) > 1 and all(before < after for before, after in pairwise(values))
     return holds(what, met, listed(values, unit), "each above the one before", expected=expected, by=by)
+
+
+def exceeds(what: str, values: Sequence[float], others: Sequence[float], unit: str = "", *, expected: str = "") -> Row:
+    """The mean of some runs is above that of others, and by more than chance would put it there."""
+    margin = 2 * math.sqrt(variance(values) / len(values) + variance(others) / len(others))
+    simulated = f"{figure(fmean(values))} against {figure(fmean(others), unit)}"
+    criterion = f"higher by over two standard errors ({figure(margin, unit)})"
+    return holds(what, fmean(values) - fmean(others) > margin, simulated, criterion, expected=expected)
 
 
 def listed(values: Sequence[float], unit: str = "") -> str:
