@@ -67,10 +67,11 @@ def _simulate(file: Path, out: Path | None, overrides: dict[str, Any], as_json: 
             raise typer.Exit(BAD_INPUT)
         result = wayout.run(checked.scenario, out=out, progress=display.follow, **options)
         display.stage("Writing the report")
-        wayout.write_report(result, out / REPORT)
+        page = result.frames.folder / REPORT
+        wayout.write_report(result, page)
     if as_json:
         print(json.dumps(result.summary, indent=2))
-    print(outcome(result), f"Report: {(out / REPORT).absolute()}", sep="\n", file=sys.stderr if as_json else sys.stdout)
+    print(outcome(result), f"Report: {page}", sep="\n", file=sys.stderr if as_json else sys.stdout)
     if result.status != "finished":
         raise typer.Exit(NOT_ALL_OUT)
 

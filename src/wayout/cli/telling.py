@@ -68,7 +68,9 @@ def outcome(result: "Result") -> str:
 def verdicts(verification: "Verification") -> str:
     """Every figure that missed, and the count of each verdict."""
     lines = [
-        f"miss: {outcome.case.id}: {row.what}: {row.simulated}; criterion: {row.criterion}"
+        f"miss: {outcome.case.id}: {row.what}: {row.simulated}; "
+        + (f"expected: {row.expected}; " if row.expected else "")
+        + f"criterion: {row.criterion}"
         for outcome in verification.misses
         for row in outcome.misses
     ]

@@ -14,7 +14,7 @@ from wayout.version import __version__
 PAGE = "report.html"
 HEADS = ("Figure", "Simulated", "Expected or measured", "Criterion", "Set by", "Verdict")
 PREAMBLE = (
-    "Each test follows its published description; Wayout is not certified by anyone. The standards set few numeric "
+    "Wayout follows each test as described, and nobody has certified it. The standards set few numeric "
     "limits, so each criterion says who set it: the standard, or Wayout itself. A test is a miss if any of its "
     "figures is. A figure for the record is shown and not judged. An absent test needs a feature that Wayout lacks."
 )

@@ -94,7 +94,7 @@ def near(
     """Within a `share` of the expected value, or within a `margin` in its own unit."""
     if share is not None and margin is None:
         margin, criterion = share * abs(expected), f"within {100 * share:g}%"
-        error = f" ({value / expected - 1:+.1%})" if math.isfinite(value) else ""
+        error = f" ({value / expected - 1:+z.1%})" if math.isfinite(value) else ""
     elif margin is not None and share is None:
         criterion, error = _with_unit(f"within {margin:g}", unit), ""
     else:

@@ -83,15 +83,14 @@ def _lane_plot(named: dict[str, Points]) -> Plot:
 
 
 def long_corridor() -> Findings:
-    boxes = [(x - 1.0, 4.0, x + 1.0, 6.0) for x in (150, 200, 250)]
+    boxes = [(x - 1.0, 4.0, x + 1.0, 6.0) for x in (450, 500, 550)]
     runs = ({"people.crowd.density": density} for density in (0.5, 1, 2, 3, 4, 5, 6))
     rows, plots = _beside_weidmann(np.array([_probe("long-corridor", run, boxes, 10) for run in runs]) / [4, 1])
     lane = _lane((0.5, 1, 2), {})
     rows += [record(f"Single file: speed at {density:.2f} per m", speed, "m/s") for density, speed in lane.tolist()]
     note = (
-        "A corridor 10 m wide is filled at 0.5 to 6 per m². Density and speed are means over three probes of 2 × 2 m, "
-        "from 10 to 70 s. It is 400 m long and not 1000 m, since in that time neither end of the crowd nears a probe. "
-        "In single file, 3 or more people per metre do not fit."
+        "A corridor of 1000 × 10 m is filled at 0.5 to 6 per m². Density and speed are means over three probes of "
+        "2 × 2 m, from 10 to 70 s. Single file is measured as in test 16; 3 or more people per metre do not fit."
     )
     return Findings(rows, [*plots, _lane_plot({"Simulated": lane})], note)
 

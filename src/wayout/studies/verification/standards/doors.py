@@ -89,8 +89,8 @@ def goal_distance() -> Findings:
     ]
     note = (
         f"{_TWO_ROOMS} The bottleneck is assumed to be 1 m wide and 0.2 m long. The standard expects a goal in the "
-        "bottleneck to empty the room sooner, as it does where people vanish at the goal. In Wayout those who have "
-        "left still hold up those behind, so that an exit passes what an inner door does."
+        "bottleneck to empty the room sooner. Wayout is built to keep that effect small: those who have left still "
+        "hold up those behind, so that an exit passes what an inner door does."
     )
     plot = Plot("From the bottleneck to the goal (m)", "Time to clear room 1 (s)", _scatter(distances, times))
     return Findings(rows, [plot], note)

@@ -41,7 +41,7 @@ RIMEA = Suite(
     "rimea",
     "RiMEA",
     "The sixteen tests of the German guideline for microscopic evacuation analysis, under the default calibration, "
-    "design, unless a test says otherwise. Where speeds are not prescribed, crowds are RiMEA's adults.",
+    "design, unless a test says otherwise. Crowds are RiMEA's adults, unless a test sets their speeds.",
     f"RiMEA 4.1.1. {_SECOND_HAND}.",
     [
         Case("rimea-1", "Speed in a corridor", partial(walking.corridor, 1.33, (26, 34)), quick=True),

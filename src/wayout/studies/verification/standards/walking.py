@@ -75,7 +75,7 @@ def wide_corner() -> Findings:
         once("wide-corner", {"floors.0.walkable": [0, 0, end, 20], "exits.end.line": [[end, 0], [end, 20]]})
         for end in (44, 75.4)
     )
-    turning = once("wide-corner")
+    turning = once("wide-corner", record=20.0)
     row = between(
         "Time round the corner",
         total_time(turning),
@@ -90,4 +90,6 @@ def wide_corner() -> Findings:
     note = (
         "The same 500 people walk a corridor 20 m wide: as long as the corner's inside, round it, and as its outside."
     )
-    return Findings([row], [Plot("Time (s)", "People out", series)], note)
+    crowd = turning.trajectories.query("39 < time < 41")
+    plan = [Series("People after 40 s", crowd["x"], crowd["y"], "points"), walls(turning)]
+    return Findings([row], [Plot("Time (s)", "People out", series), Plot("x (m)", "y (m)", plan, to_scale=True)], note)
