@@ -137,6 +137,7 @@ def single_file() -> Findings:
         plots.append(_lane_plot(named))
     note = (
         "A lane of 200 m, assumed 0.5 m wide, is filled evenly at 0.3 to 2.3 people per metre. The stretch from 100 "
-        "to 150 m is measured from 20 to 60 s. The band goes on to higher densities, at which bodies do not fit."
+        "to 150 m is measured from 20 to 60 s. The band goes on to higher densities, at which bodies do not fit. "
+        "The standard gives the band and asks for a comparison; Wayout reads that as every mean lying inside it."
     )
     return Findings(rows, plots, note)
