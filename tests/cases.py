@@ -5,6 +5,7 @@ import os
 import numpy as np
 import shapely
 from scipy.spatial import KDTree
+from shapely import affinity
 
 import wayout
 
@@ -75,6 +76,17 @@ def counterflow(width, each, **rest):
         {"count": each, "area": [19, 0, 29, width], "exit": "west"},
     ]
     return scenario([0, 0, 30, width], exits, people, **rest)
+
+
+def crossing():
+    """Two corridors 2 m wide, with 20 people in each arm."""
+    plan = shapely.box(-15, -1, 15, 1).union(shapely.box(-1, -15, 1, 15))
+    exits, people = [], []
+    for arm in range(4):
+        exits.append({"name": str(arm), "area": affinity.rotate(shapely.box(14.5, -1, 15, 1), 90 * arm, (0, 0)).wkt})
+        start = affinity.rotate(shapely.box(-14, -1, -4, 1), 90 * arm, (0, 0))
+        people.append({"count": 20, "area": start.wkt, "exit": str(arm)})
+    return scenario(plan.wkt, exits, people)
 
 
 def errors(source, overrides=None):

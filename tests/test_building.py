@@ -241,3 +241,40 @@ def test_a_roughly_drawn_door_is_fitted_to_its_opening(line):
 def test_a_stair_that_does_not_fit_is_refused(override, expected):
     (error,) = errors(storeys(), override)
     assert expected in error
+
+
+@pytest.mark.parametrize(
+    ("area", "declared", "expected"),
+    [
+        ([7.7, 0, 12, 8], False, "a strip of it lies beyond a wall"),
+        ([8, 0, 12, 8], True, "it covers the door at (8.1, 4)"),
+    ],
+)
+def test_an_exit_area_does_not_reach_through_a_wall(area, declared, expected):
+    (error,) = errors(door(1.0, declared=declared) | {"exits": [{"area": area}]})
+    assert expected in error
+
+
+@pytest.mark.parametrize(("depth", "radius"), [(0.15, 0.2), (0.2, 0.2), (0.25, 0.26), (0.4, 0.42)])
+def test_an_exit_line_at_the_mouth_of_a_recess_is_reached(depth, radius):
+    plan = [[0, 0], [10, 0], [10, 4], [10 + depth, 4], [10 + depth, 5], [10, 5], [10, 10], [0, 10]]
+    finished(scenario(plan, [{"line": [[10, 4], [10, 5]]}], [{"count": 5, "radius": radius}]))
+
+
+@pytest.mark.parametrize(
+    ("override", "expected"),
+    [
+        ({"floors.lobby.elevation": None, "floors.office.elevation": -200}, "give 'lobby' an elevation"),
+        ({"floors.office.first": -49}, "add an elevation"),
+        ({"exits.west.floor": None}, "say which floor this is on"),
+        ({"exits.west.floor": "office"}, "such an exit on every storey"),
+        ({"floors.lobby.obstacles.0": [14000, 9000, 22000, 15000]}, "wholly outside the floor"),
+    ],
+)
+def test_a_tower_is_not_guessed_at(override, expected):
+    assert expected in str(wayout.check(examples.TOWER, override).problems[0])
+
+
+def test_an_exit_on_a_lone_repeated_floor_needs_its_storey():
+    (error, _) = errors(room([{"count": 5}]), {"floors.ground.repeat": 3, "floors.ground.height": 3})
+    assert "say which floor this is on" in error

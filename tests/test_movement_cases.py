@@ -9,6 +9,7 @@ from cases import (
     SEEDS,
     at,
     counterflow,
+    crossing,
     door,
     door_plan,
     finished,
@@ -107,13 +108,7 @@ def test_a_head_on_pair_loses_little_time():
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_four_streams_cross(seed):
-    plan = shapely.box(-15, -1, 15, 1).union(shapely.box(-1, -15, 1, 15))
-    exits, people = [], []
-    for arm in range(4):
-        exits.append({"name": str(arm), "area": affinity.rotate(shapely.box(14.5, -1, 15, 1), 90 * arm, (0, 0)).wkt})
-        start = affinity.rotate(shapely.box(-14, -1, -4, 1), 90 * arm, (0, 0))
-        people.append({"count": 20, "area": start.wkt, "exit": str(arm)})
-    assert finished(scenario(plan.wkt, exits, people), seed).evacuation_time <= 120
+    assert finished(crossing(), seed).evacuation_time <= 120
 
 
 @pytest.mark.parametrize("case", [door(1.0), counterflow(2, 30)], ids=["door", "counterflow"])
@@ -215,5 +210,33 @@ def test_people_walk_round_one_who_waits(seed):
     result = finished(scenario([0, 0, 20, 2], [[19.5, 0, 20, 2]], people), seed)
     assert result.people.exit_time[1:].max() <= 30
     waiting = track(result)
-    assert waiting[waiting.time <= 60][["x", "y"]].drop_duplicates().to_numpy().tolist() == [[10, 1]]
+    assert np.hypot(waiting.x - 10, waiting.y - 1)[waiting.time <= 60].max() < 0.3
+    assert waiting[waiting.time == 60][["x", "y"]].to_numpy()[0] == pytest.approx([10, 1], abs=0.002)
     assert math.isclose(result.people.exit_time[0], 60 + 9.5 / 1.2, abs_tol=0.15)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("density", [1, 2])
+def test_walkers_get_through_a_standing_crowd(density, seed):
+    people = [{"count": 10, "area": [12, 0, 20, 10]}, {"density": density, "area": [3, 0, 9, 10], "premovement": 300}]
+    result = run(
+        scenario([0, 0, 20, 10], [{"line": [[0, 4], [0, 6]]}], people, calibration="design", time_limit=120), seed
+    )
+    assert result.summary["evacuated"] == 10
+
+
+@pytest.mark.parametrize("calibration", ["laboratory", "design"])
+def test_an_exit_area_just_behind_a_door_does_not_swallow_its_queue(calibration):
+    case = door(0.8, calibration=calibration)
+    near, far = (mean_time(case | {"exits": [{"area": [x, 0, 12, 8]}]}, range(1, 7)) for x in (8.2, 11.2))
+    assert near == pytest.approx(far - 3 / 1.2, rel=0.05)
+
+
+def test_a_corner_passes_more_in_a_wider_street():
+    def flow(width):
+        plan = shapely.union(shapely.box(-25, 0, width, width), shapely.box(0, 0, width, width + 8))
+        people = [{"density": 2, "area": [-25, 0, -3, width]}]
+        times = finished(scenario(plan.wkt, [[0, width + 7, width, width + 8]], people)).people.exit_time
+        return 0.8 * len(times) / (times.quantile(0.9) - times.quantile(0.1))
+
+    assert flow(12) > 2 * flow(4)

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from cases import SEEDS, at, door, errors, room, scenario
+from cases import SEEDS, at, door, errors, finished, room, scenario
 from scipy.spatial.distance import pdist
 
 import wayout
@@ -131,4 +131,29 @@ class TestNoWayOut:
     def test_an_assigned_exit_that_cannot_be_reached_is_refused(self):
         case = room([at((8, 8), exit="inner")], obstacles=self.SEALED)
         case["exits"].append({"name": "inner", "line": [[0, 1], [0, 2]]})
-        assert errors(case) == ["people.group 1.exit = 'inner': no way leads there from where they start"]
+        (error,) = errors(case)
+        assert error.startswith("people.group 1.exit = 'inner': no way leads there from where they start")
+
+
+class TestArrivals:
+    def test_each_enters_at_their_time_and_place(self):
+        result = finished(room([at((1, 5), (1, 5), (3, 5), arrivals=[0, 100, 7.5])]))
+        assert result.people.entry_time.tolist() == result.people.start_time.tolist() == [0, 100, 7.5]
+        assert result.people.exit_time.tolist() == pytest.approx([8 / 1.2, 100 + 8 / 1.2, 7.5 + 6 / 1.2], abs=0.15)
+        assert result.trajectories.groupby("id").time.min().tolist() == [0.1, 100.1, 7.6]
+        assert result.summary["movement_time_only"]
+
+    def test_a_full_entrance_makes_them_wait_their_turn(self):
+        people = finished(
+            room([{"count": 80, "area": [0, 4, 1, 6], "arrival": {"uniform": {"min": 2, "max": 4}}}])
+        ).people
+        assert people.entry_time.min() >= 2
+        assert people.entry_time.max() > 10
+
+    def test_a_run_is_not_finished_before_the_last_has_come(self):
+        result = wayout.run(room([at((1, 5), (1, 5), arrivals=[0, 100])], time_limit=50))
+        assert (result.status, result.summary["remaining"], result.summary["left"]) == ("time_limit", 1, [])
+        assert result.people.outcome.tolist() == ["evacuated", "expected"]
+
+    def test_times_must_match_people(self):
+        assert "one time for each" in errors(room([{"count": 3, "arrivals": [1, 2]}]))[0]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -141,6 +142,16 @@ class TestMeasures:
 
 
 class TestFolder:
+    def test_a_result_takes_its_frames_to_another_process(self):
+        copy = pickle.loads(pickle.dumps(wayout.run(door(1.0))))
+        assert_same(copy, wayout.run(door(1.0)))
+
+    def test_an_interrupted_run_does_not_replace_a_whole_one(self, tmp_path):
+        whole = wayout.run(door(1.0), out=tmp_path)
+        partial = wayout.run(door(0.8), out=tmp_path, progress=lambda _: signal.raise_signal(signal.SIGINT))
+        assert_same(whole, wayout.Result.open(tmp_path))
+        assert_same(partial, wayout.Result.open(next(tmp_path.glob("unfinished-*"))))
+
     @pytest.mark.parametrize("record", [0.5, None])
     def test_a_saved_result_opens_whole(self, tmp_path, record):
         result = wayout.run(storeys(name="三层楼", time_limit=20), record=record)
@@ -153,11 +164,11 @@ class TestFolder:
 
     def test_a_result_is_replaced_and_notes_beside_it_stay(self, tmp_path):
         wayout.run(door(1.0), out=tmp_path)
-        for name in ("notes.txt", "report.html"):
+        for name in ("notes.txt", "report.html", "trajectories/_notes.txt"):
             (tmp_path / name).write_text("of the first run")
         second = wayout.run(door(0.8), out=tmp_path)
         assert_same(second, wayout.Result.open(tmp_path))
-        assert (tmp_path / "notes.txt").exists()
+        assert len(list(tmp_path.rglob("*notes.txt"))) == 2
         assert not (tmp_path / "report.html").exists()
         assert len(pd.read_parquet(tmp_path / "trajectories")) == len(second.trajectories)
 
@@ -230,9 +241,8 @@ class TestOutput:
         code = """
 import time
 def kill(simulation):
-    if simulation.time == 10:
-        time.sleep(2.5)
-    if simulation.time == 15:
+    time.sleep(0.5)
+    if wayout.Result.open('out').summary['simulated_time'] >= 1:
         os.kill(os.getpid(), signal.SIGKILL)
 wayout.run('case.json', out='out', progress=kill)"""
         assert in_new_process(code, tmp_path, door(1.0)).returncode == -signal.SIGKILL

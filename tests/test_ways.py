@@ -20,7 +20,7 @@ def test_a_lone_walker_stays_within_five_percent_of_the_shortest_clear_path(seed
     assert result.people.distance[0] <= 1.05 * shortest + 0.12
 
 
-@pytest.mark.parametrize("seed", [*range(10), 55, 71, 172, 346, 646])
+@pytest.mark.parametrize("seed", [*range(10), 55, 71, 172, 346, 646, 1389])
 def test_a_crowd_empties_an_awkward_plan(seed):
     finished(crowd_on(seed, calibration=["design", "laboratory"][seed % 2]), seed)
 

@@ -111,6 +111,9 @@ GATE = record(
 VERTEX = record(x="f4", y="f4", gate="i4", twin="i4")
 """A station on a gate, with its twin on the portal's other side; or a point that is clear of a corner."""
 
+CORNER = record(x="f4", y="f4", before_x="f4", before_y="f4", after_x="f4", after_y="f4", width="f4")
+"""For a vertex that is clear of a corner: the corner, the normals of its walls, and how widely a crowd can round it."""
+
 
 class Sight(NamedTuple):
     """The lines of all surfaces, and a grid to find them by."""
@@ -139,6 +142,8 @@ class Ways(NamedTuple):
     zones: Array
     gates: Array
     vertices: Array
+    corners: Array
+    """One for each vertex; all 0 for a station."""
     girths: Array
     """float32: the greatest girth in each width class."""
     distance: Array

@@ -8,6 +8,7 @@ import shapely
 
 from wayout.building import arrays
 from wayout.building.arrays import CROSSING, DOORWAY, EXIT_AREA, FLOOR, OUTSIDE, RAMP, STAIR, THROUGH, WAYPOINT
+from wayout.building.doubts import narrow_gaps, overreach
 from wayout.building.fitting import Fitter
 from wayout.building.flights import USUAL_SLOPE, course
 from wayout.building.model import Building, Portal, Surface
@@ -24,8 +25,6 @@ from wayout.scenario.problems import Problem, ScenarioError
 
 OUTSIDE_DEPTH = 2.5
 """Metres of ground beyond a doorway."""
-NOTABLE_GAP = 0.2
-"""Metres. A narrower gap was surely not meant as a way through, and gets no warning."""
 
 
 def _girths(layout: Layout) -> Array:
@@ -43,7 +42,7 @@ class _Assembler:
         self.layout, self.fitter, self.portals = layout, fitter, fitter.portals
         self.girths = _girths(layout)
         self.girth_range = (float(self.girths[0]), float(self.girths[-1]))
-        self.warnings = fitter.problems
+        self.problems = fitter.problems
         self.surfaces: list[Surface] = []
         self.crossings: list[dict[str, Any]] = []
         self.first_crossing: list[int] = []
@@ -104,18 +103,10 @@ class _Assembler:
                 self.twins.append((self.crossing_of[number], self.crossing_of[number] + 1))
                 self.join(*self.twins[-1])
 
-        narrow = np.flatnonzero(sheet.plug_widths >= NOTABLE_GAP)[::-1]
-        if len(narrow) and not any(warning.path == path for warning in self.warnings):
-            middles = sheet.plug_spans[narrow].mean(axis=1)
-            # A gap in a thick wall is found at both of its faces.
-            apart = [i for i in range(min(len(narrow), 200)) if (np.hypot(*(middles[:i] - middles[i]).T) > 0.6).all()]
-            listed = [f"{sheet.plug_widths[narrow[i]]:.2f} m at {fitted.outline.text(middles[i])}" for i in apart[:5]]
-            message = (
-                f"gaps too narrow for the widest body, which needs {self.girth_range[1]:.2f} m and does not use them: "
-                + ", ".join(listed)
-                + (", and more" if len(apart) > 5 else "")
-            )
-            self.warnings.append(Problem(path, message, severity="warning", spot=self.surfaces[index].spot(middles[0])))
+        doubts = narrow_gaps(self.surfaces[index], self.girth_range[1])
+        for area in (self.portals[number] for number, _ in fitted.goals if self.portals[number].kind == "exit"):
+            doubts += overreach(self.surfaces[index], area, [self.portals[number] for number in inner])
+        self.problems += [doubt for doubt in doubts if not any(known.path == doubt.path for known in self.problems)]
 
     def add_flight(self, flight: Flight, ends: list[int]) -> None:
         top, bottom = (self.layout.storeys[storey].elevation for storey in flight.storeys)
@@ -124,7 +115,7 @@ class _Assembler:
         kind, factor = (RAMP, entry.speed_factor) if isinstance(entry, Ramp) else (STAIR, 1 / math.cos(slope))
         if kind == RAMP and factor == 1 and math.tan(slope) > 1 / 8:
             message = f"it rises 1 in {1 / math.tan(slope):.1f}, yet is walked at level speed; set its speed_factor"
-            self.warnings.append(Problem(flight.path, message, severity="warning"))
+            self.problems.append(Problem(flight.path, message, severity="warning"))
         spans = [self.crossings[self.crossing_of[end]]["span"] for end in ends]
         origins = [self.fitter.storeys[storey].outline.origin for storey in flight.storeys]
         bends = np.array(entry.path).reshape(-1, 2)
@@ -167,12 +158,12 @@ class _Assembler:
             except MisfitError as error:
                 raise ScenarioError([Problem(surface.path, str(error))]) from None
         ways = pack_ways(self.surfaces, self.first_crossing, crossings, self.twins, girths)
-        return Building(self.layout, self.surfaces, self.portals, sight, places, ways, slow_areas, self.warnings)
+        return Building(self.layout, self.surfaces, self.portals, sight, places, ways, slow_areas, self.problems)
 
 
 def build(layout: Layout) -> Building:
     """Turn a layout into arrays. Raises ScenarioError with all that does not fit."""
-    fitter = Fitter(layout)
+    fitter = Fitter(layout, (_girths(layout)[-1] - arrays.BODY_MARGIN) / 2)
     if any(problem.severity == "error" for problem in fitter.problems):
         raise ScenarioError(fitter.problems)
     assembler = _Assembler(layout, fitter)

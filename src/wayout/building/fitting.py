@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -82,36 +82,44 @@ def _area(outline: Outline, written: Written) -> Geometry:
 
 
 @lru_cache(maxsize=4096)
-def _exit(outline: Outline, line: Span | None, written: Written | None) -> Opening | Span | Geometry:
+def _exit(outline: Outline, line: Span | None, written: Written | None, widest: float) -> Opening | Span | Geometry:
+    shallowest = max(SHALLOWEST_AREA, widest + 0.15)
     if written is None:
         assert line is not None
         span, reach = _local(outline, line), SNAP
     else:
         area = outline.local(geometry(written))
         inside = shapely.MultiPolygon(polygons(area.intersection(outline.area)))
-        if not inside.buffer(-SHALLOWEST_AREA / 2).is_empty:
+        if not inside.buffer(-shallowest / 2).is_empty:
             return area
         # Too shallow to step into, or just beyond the wall.
         near = polygons(inside) or polygons(area.buffer(SNAP / 2, join_style="mitre").intersection(outline.area))
         if not near:
             raise MisfitError("no part of it is on the walkable floor")
         strip = max(near, key=lambda part: part.length)
-        span, reach = long_axis(strip), SHALLOWEST_AREA
+        span, reach = long_axis(strip), shallowest
         if inside.is_empty:
             ends, shrink = np.array(span), SNAP / 2 / math.dist(*span)
             span = long_axis(shapely.LineString(ends + shrink * (ends[::-1] - ends)).buffer(1e-4, cap_style="flat"))
     try:
-        return outline.opening(span, reach) or outline.cut(span)
+        if opening := outline.opening(span, reach):
+            return opening
+        span = outline.cut(span)
     except MisfitError as error:
-        rule = "an exit line" if written is None else f"an exit area less than {SHALLOWEST_AREA} m deep"
+        rule = "an exit line" if written is None else f"an exit area less than {shallowest:.2g} m deep"
         raise MisfitError(f"{error} ({rule} lies along a wall, or across a passage)") from None
+    # With a wall just behind it, as in a door's recess, no body could reach the line; so the doorway is in that wall.
+    with suppress(MisfitError):
+        return outline.opening(span, shallowest) or span
+    return span
 
 
 class Fitter:
     """Fits everything in a layout, gathering the portals and the problems."""
 
-    def __init__(self, layout: Layout) -> None:
-        self.layout = layout
+    def __init__(self, layout: Layout, widest: float) -> None:
+        """`widest` is the greatest radius of a body."""
+        self.layout, self._widest = layout, widest
         self.portals: list[Portal] = []
         self.problems: list[Problem] = []
         self.storeys: dict[int, Fitted] = {}
@@ -128,6 +136,7 @@ class Fitter:
         for fitted in self.storeys.values():
             self._check_apart(fitted)
         self._check_scale()
+        self._check_obstacles()
 
     @contextmanager
     def _blaming(self, path: KeyPath, value: Any = None) -> Iterator[None]:
@@ -176,7 +185,9 @@ class Fitter:
         self._add(door, "door", door.storey, span, barred)
 
     def _fit_exit(self, way_out: Item[Exit], fitted: Fitted) -> None:
-        self._add(way_out, "exit", way_out.storey, _exit(fitted.outline, way_out.entry.line, way_out.entry.area))
+        self._add(
+            way_out, "exit", way_out.storey, _exit(fitted.outline, way_out.entry.line, way_out.entry.area, self._widest)
+        )
 
     def _fit_waypoint(self, waypoint: Any, fitted: Fitted) -> None:
         self._add(waypoint, "waypoint", waypoint.storey, _area(fitted.outline, waypoint.entry.area))
@@ -196,7 +207,10 @@ class Fitter:
             top, bottom = (self.layout.storeys[storey] for storey in flight.storeys)
             if top.elevation is None or bottom.elevation is None:
                 continue
-            if top.elevation < bottom.elevation:
+            if top.elevation == bottom.elevation and flight.path[0] != "ramps":
+                message = f"'{top.name}' and '{bottom.name}' have the same elevation, so it is given a usual slope"
+                self._complain(Problem(flight.path, message, severity="warning"))
+            elif top.elevation < bottom.elevation:
                 self._complain(Problem(flight.path, f"its top, '{top.name}', is lower than its bottom; swap them"))
             elif (rise := top.elevation - bottom.elevation) > 0.87 * flight.entry.length:
                 message = f"too short for a rise of {rise:g} m: it would be steeper than 60°; measure along the slope"
@@ -214,6 +228,18 @@ class Fitter:
                     "An exit or a stair needs no door: it counts people, and can be shut"
                 )
                 self._complain(Problem(first.path, message))
+
+    def _check_obstacles(self) -> None:
+        for floor in self.layout.scenario.floors:
+            obstacles = [geometry(obstacle, walls=True) for obstacle in floor.obstacles]
+            if len(stray := np.flatnonzero(shapely.disjoint(geometry(floor.walkable), obstacles))):
+                message = (
+                    f"it lies wholly outside the floor, as do {len(stray) - 1} more"
+                    if len(stray) > 1
+                    else "it lies wholly outside the floor"
+                )
+                path = ("floors", floor.name, "obstacles", int(stray[0]))
+                self.problems.append(Problem(path, message, floor.obstacles[stray[0]], "warning"))
 
     def _check_scale(self) -> None:
         """A plan in centimetres or feet is within the size limit, but its openings give it away."""

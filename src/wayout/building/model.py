@@ -71,7 +71,8 @@ class Building:
     ways: Ways
     slow_areas: list[tuple[str, int, Geometry]]
     """Name, storey and local shape of each slow zone."""
-    warnings: list[Problem]
+    problems: list[Problem]
+    """Warnings, and errors that did not keep it from being built."""
 
     def width_class(self, radius: Array) -> Array:
         """The index in `ways.girths` for bodies of these radii."""

@@ -81,7 +81,8 @@ def pack_ways(
     fields = [[sheet.field(girth) for sheet in first_field] for girth in girths]
     distance = np.array([np.concatenate([field.distance for field in row]) for row in fields])
     following = np.array([np.concatenate([field.following for field in row]) for row in fields])
-    ways = Ways(_joined(zones), _joined(gates), _joined(vertices), girths, distance, following)
+    corners = _joined([surface.sheet.corners for surface in surfaces])
+    ways = Ways(_joined(zones), _joined(gates), _joined(vertices), corners, girths, distance, following)
 
     stations: dict[int, list[int]] = {}
     for *_, crossing, first, end in ways.gates.tolist():

@@ -16,7 +16,7 @@ COLUMN = 1.5
 WIDENING = 1.3
 """The space on one side of a neck is at least this many times as wide, and 0.5 m wider."""
 
-_BRUSHING = 0.19
+_BRUSHING = 0.28
 _SKEW = 0.02
 """Walls of real plans are not quite parallel, so a pinch may be this many radians from square."""
 
@@ -89,8 +89,14 @@ def find_necks(pinches: Pinches, sides: Segments, walls: Sight, declared: Array,
     spans = necks.spans[_widens(necks, walls, 1) | _widens(necks, walls, -1)]
     # One that brushes past a third wall is really two openings in a row.
     across = spans[:, ::-1] - spans
-    inner = shapely.linestrings(spans + across * np.minimum(0.3 / np.linalg.norm(across, axis=2), 0.49)[..., None])
-    spans = np.concatenate([declared, np.delete(spans, sides.tree.query(inner, "dwithin", _BRUSHING)[0], axis=0)])
+    widths = np.hypot(*across[:, 0].T)
+    inner = shapely.linestrings(spans + across * np.minimum(0.3 / widths, 0.49)[:, None, None])
+    spans = np.concatenate(
+        [
+            declared,
+            np.delete(spans, sides.tree.query(inner, "dwithin", np.minimum(_BRUSHING, 0.45 * widths))[0], axis=0),
+        ]
+    )
     lines, middles = shapely.linestrings(spans), spans.mean(axis=1)
     later, earlier = shapely.STRtree(lines).query(lines, "dwithin", 1.0)
     later, earlier = later[later > earlier], earlier[later > earlier]

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 import shapely
 
-from wayout.building.arrays import GATE, LINE, REACH, VERTEX, ZONE
+from wayout.building.arrays import CORNER, GATE, LINE, REACH, VERTEX, ZONE
 from wayout.building.fields import Field, corner_vertices, zone_fields
 from wayout.building.outline import FINEST, Opening, Outline, Segments, Span, left_of
 from wayout.building.pinches import WIDEST_NECK, distinct, find_necks, find_pinches
@@ -20,6 +20,8 @@ MOST_STATIONS = 40
 JAMB_CLEARANCE = 0.3
 """Metres from a wall within which nobody aims at a portal, where there is room."""
 STATION_SETBACK = 0.02
+OUTER_WALL = 0.2
+"""Metres: how thick the wall at an exit doorway is taken to be."""
 GOAL_INSET = 0.05
 """Metres inside an area's outline at which people aim."""
 
@@ -100,10 +102,10 @@ class Sheet:
             gates += self._portal_gates(index, inward[index], sides, is_wall, max(JAMB_CLEARANCE, girths[1] / 2))
         for index, goal in enumerate(goals):
             gates += self._goal_gates(goal, len(self.spans) + index, girths[0] / 2)
-        corners, corner_walls = corner_vertices(sides, self.sight, pinches.corner[~passable])
+        corners, facts = corner_vertices(sides, self.sight, pinches.corner[~passable])
         # A corner in a crack of under a millimetre has no room for its vertex.
         free = shapely.contains_xy(outline.area, corners)
-        corners, self._corner_walls = corners[free], corner_walls[free]
+        corners, self.corners = corners[free], facts[free]
         self._arrange(sorted(gates, key=lambda gate: gate[0]), corners)
         self._fields: dict[int, Field] = {}
 
@@ -120,7 +122,7 @@ class Sheet:
         """The shortest ways within each zone for a body of this girth."""
         shut = int((self.sight.lines["gap"] < np.float32(girth)).sum())
         if shut not in self._fields:
-            self._fields[shut] = zone_fields(self.sight, self.zones, self.vertices, self._corner_walls, girth)
+            self._fields[shut] = zone_fields(self.sight, self.zones, self.vertices, self.corners, girth)
         return self._fields[shut]
 
     def _floor_behind(self, sides: Segments) -> Array:
@@ -185,7 +187,7 @@ class Sheet:
         self.vertices = np.zeros(len(order), VERTEX)
         self.vertices["x"], self.vertices["y"] = np.concatenate([*stations, corners])[order].T
         self.vertices["gate"], self.vertices["twin"] = np.append(gate, np.full(len(corners), -1))[order], -1
-        self._corner_walls = np.concatenate([np.zeros((len(gate), 6)), self._corner_walls])[order]
+        self.corners = np.concatenate([np.zeros(len(gate), CORNER), self.corners], dtype=CORNER)[order]
         self.gates["first_station"] = np.argsort(order)[np.searchsorted(gate, np.arange(len(gates)))]
         self.gates["end_station"] += self.gates["first_station"]
         zones, every = self.zones, np.arange(len(self.zones))
@@ -204,7 +206,8 @@ sheet_for = lru_cache(maxsize=128)(Sheet)
 @lru_cache(maxsize=128)
 def strip_sheet(length: float, widths: tuple[float, ...], girths: tuple[float, float]) -> Sheet:
     """A strip along x: a flight, open at both ends, or with one width the ground outside a doorway."""
-    near, far = (widths[0] / 2, widths[1] / 2) if len(widths) == 2 else (widths[0] / 2 + 1.0,) * 2
-    outline = Outline(shapely.Polygon([(0, -near), (length, -far), (length, far), (0, near)]))
+    near, far = widths[0] / 2, widths[-1] / 2
+    shape = shapely.Polygon([(0, -near), (length, -far), (length, far), (0, near)])
+    outline = Outline(shape if len(widths) == 2 else shape.union(shapely.box(OUTER_WALL, -far - 1, length, far + 1)))
     spans = [((x, width / 2), (x, -width / 2)) for x, width in zip((0.0, length), widths, strict=False)]
     return Sheet(outline, tuple(filter(None, map(outline.opening, spans))), (), (), girths)

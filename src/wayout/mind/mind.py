@@ -14,7 +14,7 @@ from wayout.mind.quickest import Quickest
 from wayout.scenario.distributions import quantiles
 from wayout.state import State
 from wayout.state.chance import stream
-from wayout.state.people import ANY_EXIT, PAUSING, WALKING
+from wayout.state.people import ANY_EXIT, PAUSING, WAITING, WALKING
 
 _SOON = 1e-9
 """Seconds. Rounding must not put off by a whole step what is due now."""
@@ -64,8 +64,10 @@ class Mind:
             self._find_routes()
         if self._start_times[self._started] <= now:
             due = int(np.searchsorted(self._start_times, now, side="right"))
-            self._set_off(self._start_order[self._started : due])
-            self._started = due
+            who, self._started = self._start_order[self._started : due], due
+            self._set_off(who[state.people["activity"][who] == WAITING])
+        if len(state.entered):
+            self._set_off(state.entered[state.people["start_time"][state.entered] <= now])
         while self._pauses and self._pauses[0][0] <= now:
             self._go_on(heapq.heappop(self._pauses)[1])
         if self._quickest:
@@ -87,7 +89,8 @@ class Mind:
         """Send people on their way. Those whose exit is shut off give it up, if another is open to them."""
         state, building, people = self._state, self._building, self._state.people
         people["activity"][who], people["station"][who], people["gate"][who] = WALKING, -1, -1
-        people["hindered_for"][who] = people["until_look"][who] = 0
+        people["hindered_for"][who] = people["until_look"][who] = people["resting_for"][who] = 0
+        people["pivot"][who] = -1
         if self._any_shut:
             last_stage = np.array([len(goals) - 1 for goals in self._itineraries])
             who = who[(people["goal"][who] != ANY_EXIT) & (people["stage"][who] == last_stage[people["group"][who]])]

@@ -20,7 +20,7 @@ from wayout.state.state import metres_to_station, route_of
 TICK = 2.0
 """Seconds after which everyone thinks again."""
 LEAST_GAIN = 2.0
-RELUCTANCE = 0.7
+RELUCTANCE = 0.6
 """A change must save LEAST_GAIN seconds and a tenth of the time; each earlier change multiplies the bar by this."""
 FORESIGHT = 12
 """Portals ahead whose queues a person takes into account."""
@@ -43,15 +43,19 @@ def _bin(metres: float) -> int:
 
 
 @inlined
-def _pace(outlook: _Outlook, person: Record, surface: int) -> float:
-    return float(1 / (person.speed_down if outlook.sight.surfaces[surface].kind == STAIR else person.free_speed))
+def _pace(outlook: _Outlook, person: Record, surface: int, down: bool) -> float:
+    """Seconds per metre."""
+    facts = outlook.sight.surfaces[surface]
+    if facts.kind == STAIR:
+        return float64(1 / (person.speed_down if down else person.speed_up))
+    return float64(1 / (facts.speed_factor * person.free_speed))
 
 
 @helper
 def _journey(outlook: _Outlook, person: Record, route: int, station: int, metres: float, join: float) -> float:
     """Seconds to the goal by way of a station this far off. Adds `join` to the people in each queue on the way."""
     ways, routes = outlook.ways, outlook.routes
-    seconds = metres * _pace(outlook, person, person.surface)
+    seconds = metres * _pace(outlook, person, person.surface, ways.vertices[station].x > person.x)
     for _ in range(FORESIGHT):
         index = ways.gates[ways.vertices[station].gate].crossing
         crossing, own_bin, twin = outlook.crossings[index], _bin(metres), ways.vertices[station].twin
@@ -63,7 +67,7 @@ def _journey(outlook: _Outlook, person: Record, route: int, station: int, metres
             return seconds
         station = int64(routes.onward[route, twin])
         leg = routes.togo[route, twin] - routes.togo[route, station]
-        metres, seconds = metres + leg, seconds + leg * _pace(outlook, person, crossing.surface)
+        metres, seconds = metres + leg, seconds + leg * _pace(outlook, person, crossing.surface, crossing.direction > 0)
     return float(seconds + routes.togo[route, station] / person.free_speed)
 
 

@@ -8,7 +8,7 @@ from wayout.building import Building
 from wayout.building.arrays import EXIT_AREA
 from wayout.building.routes import OPEN
 from wayout.state import State
-from wayout.state.people import CROSSED, GONE, WALKING
+from wayout.state.people import CROSSED, LEAVING, LINGERING, WALKING
 
 _NOBODY = np.zeros(0, CROSSED)
 
@@ -41,7 +41,8 @@ class ExitAreas:
             while queue and (time := max(queue[0][0], self._free_at[area])) <= now + 1e-9:
                 who = queue.popleft()[1]
                 taken.append((who, area, time))
-                state.people["activity"][who], self._free_at[area] = GONE, time + self._headway[area]
+                state.people["activity"][who], state.people["until_look"][who] = LEAVING, LINGERING
+                self._free_at[area] = time + self._headway[area]
             if not queue:
                 del self._queues[area]
         state.taken = np.array(taken, CROSSED) if taken else _NOBODY

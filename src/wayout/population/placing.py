@@ -13,6 +13,7 @@ from wayout.scenario.layout import Item
 from wayout.scenario.model import Group
 from wayout.scenario.problems import Problem
 from wayout.state.chance import stream
+from wayout.state.people import EXPECTED
 
 TOUCHING = 0.01
 """Metres by which two given positions may overlap, for the sake of rounded coordinates."""
@@ -55,7 +56,8 @@ def _stand_as_given(parties: list[Party], sheet: Sheet, floor: str) -> tuple[Arr
     ]
     one, other = shapely.STRtree(places).query(places, "dwithin", 2 * radii.max())
     apart, needed = np.hypot(*(points[one] - points[other]).T), radii[one] + radii[other]
-    clashes = np.flatnonzero((one > other) & (apart < needed - TOUCHING))
+    there = np.concatenate([party.people["activity"] for party in parties]) != EXPECTED
+    clashes = np.flatnonzero((one > other) & (apart < needed - TOUCHING) & there[one] & there[other])
     overlapping = [
         problem(
             one[k],
@@ -112,10 +114,16 @@ def _off_portals(points: Array, sheet: Sheet) -> Array:
 def place(parties: list[Party], sheet: Sheet, floor: str, seed: int) -> list[Problem]:
     """Set x and y for everyone on a storey, or say why that cannot be done."""
     fixed = [party for party in parties if party.room is None]
-    standing, problems = _stand_as_given(fixed, sheet, floor)
-    free = sorted(
-        (party for party in parties if party.room), key=lambda party: party.room.area.area if party.room else 0
-    )
+    given, problems = _stand_as_given(fixed, sheet, floor)
+    standing = given[[not party.item.entry.comes_later for party in fixed for _ in party.people]]
+    roomed = sorted(((party.room, party) for party in parties if party.room), key=lambda pair: pair[0].area.area)
+    free = [party for _, party in roomed if not party.item.entry.comes_later]
+    for room, party in roomed:
+        # Those who come later wait until their place is free, so it need not be now.
+        if party.item.entry.comes_later:
+            random = stream(seed, f"place {party.item.name}", party.item.entry.name)
+            points = room.random_points(len(party.people), random)
+            fixed, given = [*fixed, party], np.vstack([given, np.column_stack([points, party.people["radius"]])])
     placed = _one_by_one(free, standing, seed)
     if len(free) > 1 and sum(map(len, placed)) < sum(len(party.people) for party in free):
         placed = max(placed, _together(free, standing, seed), key=lambda groups: sum(map(len, groups)))
@@ -129,7 +137,7 @@ def place(parties: list[Party], sheet: Sheet, floor: str, seed: int) -> list[Pro
             )
             problems.append(Problem((*party.item.path, key), message, getattr(party.item.entry, key)))
     if not problems:
-        points, start = _off_portals(np.vstack([standing, *placed])[:, :2], sheet), 0
+        points, start = _off_portals(np.vstack([given, *placed])[:, :2], sheet), 0
         for party in fixed + free:
             party.people["x"], party.people["y"] = points[start : start + len(party.people)].T
             start += len(party.people)

@@ -80,7 +80,7 @@ def populate(building: Building, seed: int, *, check_routes: bool = True) -> tup
         message = f"there are {sum(counts):,} people, and the limit is {MOST_PEOPLE:,}"
         return np.zeros(0, PERSON), [Problem(("people",), message)]
     people, starts = np.zeros(sum(counts), PERSON), np.cumsum([0, *counts])
-    people["station"] = people["gate"] = -1
+    people["station"] = people["gate"] = people["pivot"] = -1
     numbers = {group.name: number for number, group in enumerate(layout.scenario.people)}
     for _, run in groupby(range(len(counts)), lambda index: layout.groups[index].path):
         indices = list(run)
@@ -105,6 +105,7 @@ def populate(building: Building, seed: int, *, check_routes: bool = True) -> tup
             party.people["surface"] = storey
             party.people["zone"] = building.zones_at(storey, np.column_stack([party.people["x"], party.people["y"]]))
             problems += reach.check(party.item, party.people) if reach else []
+    people["spot_x"], people["spot_y"] = people["x"], people["y"]
     if check_routes and not len(people) and not problems:
         problems.append(Problem(("people",), "there is nobody in the building; give a group a count above 0"))
     # A repeated floor would give the same problem for each storey.

@@ -12,6 +12,8 @@ from wayout.scenario.model import Group
 from wayout.scenario.problems import Problem
 from wayout.scenario.shapes import polygons
 
+_WHY = "look for walls, narrow gaps, one-way doors or other exits across the way, or too little room in it for a body"
+
 
 class Reach:
     """Routes through the building with every portal open that ever is, and with those that stay open to the end."""
@@ -65,11 +67,14 @@ class Reach:
         ]
         near = [p for p in self.building.portals if p.storey == item.storey and p.shape.dwithin(part, 0.01)]
         gaps += [(p.width, np.array(p.shape.centroid.coords[0])) for p in near if p.width < girth - 1e-3]
+        tight = [p for p in self.building.portals if p.kind in ("top", "bottom", "exit") and p.width < girth - 1e-3]
         if shut:
             cause = "every way passes a door, stair or exit that is shut and never opens"
         elif gaps:
             width, middle = max(gaps, key=lambda gap: gap[0])
             cause = f"the gap at {sheet.outline.text(middle)} is {width:.2f} m wide, and a body needs {girth:.2f} m"
+        elif tight:
+            cause = f"'{tight[0].name}' is {tight[0].width:.2f} m wide, and a body needs {girth:.2f} m"
         elif any(portal.kind in ("exit", "top", "bottom") or portal.barred for portal in near):
             cause = "no stair or door from here leads on to an exit; check the stairs, one-way doors and narrow gaps"
         else:
@@ -97,7 +102,9 @@ class Reach:
                 togo = self.ever.togo[self._route(goal, width_class.max()), stations].min(keepdims=True, initial=np.inf)
             # People give up an exit that is shut, but never a waypoint.
             if (togo >= (np.inf if goal[0] == "exit" else SHUT_COST)).any():
-                problems.append(Problem((*item.path, *key), f"no way leads there from {origin}", goal[1] or None))
+                problems.append(
+                    Problem((*item.path, *key), f"no way leads there from {origin}; {_WHY}", goal[1] or None)
+                )
                 break
             portals = self.building.places.crossings["portal"][ways.gates["crossing"]]
             stations = np.flatnonzero(

@@ -1,11 +1,13 @@
 """Drawing each person's speeds, size and pre-movement time."""
 
+import numpy as np
+
 from wayout.compiled import Array
-from wayout.scenario.calibrations import CALIBRATIONS
 from wayout.scenario.distributions import Distribution, Uniform, Varying, quantiles
 from wayout.scenario.kinds import KINDS
 from wayout.scenario.model import Group, Scenario
 from wayout.state.chance import stream
+from wayout.state.people import EXPECTED
 
 TIME_GAP_SPREAD = Distribution(uniform=Uniform(min=0.65, max=1.35))
 """A person's time gap, as a multiple of the calibration's."""
@@ -25,8 +27,16 @@ def draw_traits(people: Array, group: Group, scenario: Scenario, seed: int) -> N
     shares = stream(seed, "speed", group.name).random(len(people))
     people["free_speed"], down, up = kind.speeds(shares, None if group.speed is None else draw("speed", group.speed))
     people["radius"] = draw("radius", radius_of(group))
-    people["time_gap"] = CALIBRATIONS[scenario.calibration].time_gap * draw("time gap", TIME_GAP_SPREAD)
+    people["gap_factor"] = draw("time gap", TIME_GAP_SPREAD)
     people["luck"] = stream(seed, "luck", group.name).random(len(people)) * 2**32
+    people["urgency"] = draw("urgency", group.urgency)
+    if group.comes_later:
+        times = (
+            draw("arrival", group.arrival or 0) if group.arrivals is None else np.resize(group.arrivals, len(people))
+        )
+        people["activity"], people["entry_time"] = EXPECTED, times
+        people["start_time"] = np.maximum(people["start_time"], times)
+    people["lane"] = stream(seed, "lane", group.name).random(len(people))
     people["start_time"] = scenario.alarm.at + draw("premovement", group.premovement)
     for way, given, usual in (("down", group.stair_speed.down, down), ("up", group.stair_speed.up, up)):
         people[f"speed_{way}"] = usual if given is None else draw(f"stair {way}", given)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from wayout.population.traits import radius_of
 from wayout.scenario.distributions import Varying, describe
-from wayout.scenario.kinds import KINDS
+from wayout.scenario.kinds import KINDS, Kind
 from wayout.scenario.model import Group
 
 
@@ -25,22 +25,25 @@ class GroupSettings:
     down: Setting
     up: Setting
     premovement: str
+    urgency: str
 
 
-def _on_stairs(given: Varying | None, usual: float) -> Setting:
+def _on_stairs(given: Varying | None, usual: float, kind: Kind) -> Setting:
     if given is None:
-        return Setting(f"{usual:.2f}", given=False)
+        return Setting(f"{usual:.2f} {'along the slope' if kind.along_slope else 'horizontally'}", given=False)
     return Setting(f"{describe(given)} along the slope", given=True)
 
 
 def settings_of(group: Group, sizes: Mapping[str, int]) -> GroupSettings:
     kind = KINDS[group.kind]
+    usual = f"a mix, mean {kind.mean_speed:.2f}" if kind.parts else describe(kind.speed)
     return GroupSettings(
         group,
         sizes.get(group.name, 0),
-        Setting(describe(kind.speed if group.speed is None else group.speed), group.speed is not None),
+        Setting(usual, given=False) if group.speed is None else Setting(describe(group.speed), given=True),
         Setting(describe(radius_of(group)), group.radius is not None),
-        _on_stairs(group.stair_speed.down, kind.stair_down),
-        _on_stairs(group.stair_speed.up, kind.stair_up),
+        _on_stairs(group.stair_speed.down, kind.stair_down, kind),
+        _on_stairs(group.stair_speed.up, kind.stair_up, kind),
         describe(group.premovement),
+        describe(group.urgency) if group.urgency else "",
     )

@@ -54,14 +54,16 @@ def _kept_frames(result: Result, every: int) -> Iterator[pd.DataFrame]:
         frame = seen + np.cumsum(np.diff(time, prepend=time[0]) > 0)
         seen = frame[-1] + 1
         yield part[(frame % every == 0) & (time < duration)]
-    inside = result.people[result.people["outcome"] != "evacuated"]
+    inside = result.people[result.people["floor"].notna()]
     last_speed = part.groupby("id")["speed"].last() if seen and len(inside) else pd.Series(dtype=float)
     yield inside.assign(time=duration, speed=inside["id"].map(last_speed).fillna(0.0))
 
 
 def _sampled(result: Result, surfaces: list[str], every_frame: int, shown: Array) -> dict[str, Array]:
     """Times and head counts for each frame, and the samples of those shown: one person after the other."""
-    times, counts, columns, index = [], [], [], pd.Index(surfaces)
+    times: list[Array] = []
+    counts, columns, index = [], [], pd.Index(surfaces)
+    first = np.full(len(shown), -1)
     for part in _kept_frames(result, every_frame):
         frame, own_times = pd.factorize(part["time"].to_numpy())
         floors = part["floor"].astype("category").cat
@@ -69,6 +71,8 @@ def _sampled(result: Result, surfaces: list[str], every_frame: int, shown: Array
         counts.append(np.bincount(frame * len(surfaces) + surface, minlength=len(own_times) * len(surfaces)))
         who, x, y, speed = (part[name].to_numpy() for name in ("id", "x", "y", "speed"))
         columns.append([column[shown[who]] for column in (who, surface.astype(np.uint16), x, y, speed)])
+        newcomers = first[who] < 0
+        first[who[newcomers][::-1]] = sum(map(len, times)) + frame[newcomers][::-1]
         times.append(own_times)
     if not len(times[-1]):  # Everyone is out, so the last frame is empty.
         times.append(np.array([result.summary["simulated_time"]]))
@@ -78,6 +82,8 @@ def _sampled(result: Result, surfaces: list[str], every_frame: int, shown: Array
     return dict(zip(("surface", "x", "y", "speed"), (column[order] for column in samples), strict=True)) | {
         "times": np.concatenate(times),
         "counts": np.concatenate(counts),
+        "firstFrame": np.maximum(first, 0)[shown],
+        "out": np.searchsorted(np.sort(result.people["exit_time"]), np.concatenate(times), side="right"),
         "frames": np.bincount(who, minlength=len(shown))[shown],
     }
 
@@ -112,7 +118,6 @@ def _facts(result: Result, passages: dict[str, Passage], surfaces: list[str], ex
         "groups": [{"name": group.name, "colour": colour(index)} for index, group in enumerate(groups)],
         "exits": [{"name": name, "colour": shade} for name, shade in exits.items()],
         "duration": duration,
-        "placed": result.summary["placed"],
     }
 
 
@@ -123,7 +128,7 @@ def pack_replay(result: Result, passages: dict[str, Passage], exits: dict[str, s
     surfaces = [surface["name"] for surface in (*result.plan["floors"], *result.plan["flights"])]
     facts, people = _facts(result, passages, surfaces, exits), result.people
     record, most = max(result.record, result.scenario.dt), MOST_SAMPLES
-    spared = (people["outcome"] != "evacuated").to_numpy() & (result.summary["remaining"] <= FEW_LEFT)
+    spared = people["floor"].notna().to_numpy() & (result.summary["remaining"] <= FEW_LEFT)
     for _ in range(8):
         every_frame, every_person = thinning(result.frames.rows, record, facts["duration"], len(surfaces), most)
         shown = spared | (np.arange(len(people)) % every_person == 0)

@@ -30,6 +30,7 @@ SCHEMA = pa.schema(
         "x": pa.float64(),
         "y": pa.float64(),
         "speed": pa.float32(),
+        "load": pa.float32(),
         "panic": pa.float32(),
     }
 )
@@ -38,9 +39,16 @@ SCHEMA = pa.schema(
 class Scratch:
     """A temporary folder that lasts as long as anything refers to it."""
 
-    def __init__(self) -> None:
+    def __init__(self, parts: dict[str, bytes] | None = None) -> None:
         self.path = Path(tempfile.mkdtemp(prefix="wayout-"))
         weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
+        (self.path / FRAMES).mkdir()
+        for name, content in (parts or {}).items():
+            (self.path / FRAMES / name).write_bytes(content)
+
+    def __reduce__(self) -> tuple[type, tuple[dict[str, bytes]]]:
+        """A copy, such as one sent to another process, gets files of its own."""
+        return Scratch, ({path.name: path.read_bytes() for path in (self.path / FRAMES).iterdir()},)
 
 
 @dataclass(frozen=True)
@@ -53,7 +61,7 @@ class Frames:
     scratch: Scratch | None = None
 
     def _path(self, part: str) -> Path:
-        path = self.folder / FRAMES / Path(part).name
+        path = (self.scratch.path if self.scratch else self.folder) / FRAMES / Path(part).name
         if not path.is_file():
             raise ResultError(f"{path} is missing; was the folder replaced by another run since it was opened?")
         return path
@@ -82,7 +90,7 @@ class FrameWriter:
         self._building, self._state, self._interval = building, state, interval
         self._scratch = None if folder else Scratch()
         self._folder = self._scratch.path if self._scratch else Path(folder or "")
-        (self._folder / FRAMES).mkdir()
+        (self._folder / FRAMES).mkdir(exist_ok=True)
         self._label = uuid.uuid4().hex[:8]
         self._floors = pa.array(
             [s.name for s in building.surfaces[: len(building.layout.storeys) + len(building.layout.flights)]]
@@ -98,7 +106,7 @@ class FrameWriter:
             self._due = (int(state.time / self._interval + 1e-6) + 1) * self._interval - 1e-9
             self._last_step = state.step
             who = np.flatnonzero(state.people["activity"] < LEAVING).astype(np.int32)
-            columns = (state.people[name][who] for name in ("surface", "x", "y", "speed"))
+            columns = (state.people[name][who] for name in ("surface", "x", "y", "speed", "load"))
             self._waiting.append((who, np.full(len(who), state.time), *columns))
             self._rows += len(who)
             if self._rows - self._written >= ROWS_PER_PART or len(self._waiting) >= FRAMES_PER_PART:
@@ -107,10 +115,12 @@ class FrameWriter:
     def flush(self) -> Frames:
         """Write what is waiting, and return all frames so far."""
         if self._rows > self._written:
-            who, time, surface, x, y, speed = map(np.concatenate, zip(*self._waiting, strict=True))
+            who, time, surface, x, y, speed, load = map(np.concatenate, zip(*self._waiting, strict=True))
             x, y = np.ascontiguousarray(self._building.to_plan(surface, x, y).round(3).T)
             floor = pa.DictionaryArray.from_arrays(surface, self._floors)
-            table = pa.table([who, time, floor, x, y, speed.round(2), np.zeros_like(speed)], schema=SCHEMA)
+            table = pa.table(
+                [who, time, floor, x, y, speed.round(2), load.round(2), np.zeros_like(speed)], schema=SCHEMA
+            )
             self._parts.append(f"{self._label}-{len(self._parts):05}.parquet")
             pq.write_table(table, self._folder / FRAMES / self._parts[-1])
         self._waiting, self._written = [], self._rows

@@ -16,9 +16,10 @@ from wayout.results.frames import Frames, FrameWriter
 from wayout.results.result import Result, Status
 from wayout.scenario import Scenario
 from wayout.state import State
-from wayout.state.people import CROSSED, LEAVING
+from wayout.state.people import CROSSED, EXPECTED, LEAVING
 
 MOST_IDS_LISTED = 20
+_OUTCOMES = ["evacuated", "inside", "trapped", "expected"]
 
 
 class _Log:
@@ -46,6 +47,7 @@ class Recorder:
     def __init__(self, building: Building, state: State, record: float | None, folder: Path | None) -> None:
         self._building, self._state, self._record = building, state, record
         self._frames = None if record is None else FrameWriter(building, state, record, folder)
+        self._folder = folder
         self._crowding = Crowding(building, state)
         self._crossed, self._taken = _Log(), _Log()
         self._start = state.people[["surface", "x", "y"]].copy()
@@ -71,7 +73,9 @@ class Recorder:
             "evacuation_time": last_exit if status == "finished" else None,
             "last_exit_time": last_exit,
             "simulated_time": last_exit if status == "finished" else self._state.time,
-            "movement_time_only": bool((people["start_time"] <= scenario.alarm.at).all()),
+            "movement_time_only": bool(
+                (people["start_time"] <= np.maximum(self._state.people["entry_time"], scenario.alarm.at)).all()
+            ),
             "placed": len(people),
             "evacuated": evacuated,
             "casualties": 0,
@@ -94,7 +98,7 @@ class Recorder:
             neck_crossings=self._crossings(log, ("neck",)),
             queues=self._crowding.queues(),
             density=self._crowding.density(),
-            frames=self._frames.flush() if self._frames else Frames(Path(), (), 0),
+            frames=self._frames.flush() if self._frames else Frames(self._folder or Path(), (), 0),
             record=self._record,
         )
 
@@ -114,16 +118,18 @@ class Recorder:
                 "kind": _labels([group.kind for group in groups], people["group"]),
                 "speed": people["free_speed"],
                 "radius": people["radius"].astype(float).round(4),
+                "entry_time": np.where(people["activity"] == EXPECTED, np.nan, people["entry_time"]),
                 "start_time": people["start_time"],
                 "start_floor": _labels(floors, self._start["surface"]),
                 "start_x": start[:, 0],
                 "start_y": start[:, 1],
                 "exit": _labels([portal.name for portal in building.portals], exit_portal),
                 "exit_time": exit_time,
-                "outcome": _labels(["evacuated", "inside", "trapped"], inside.astype(int) + trapped),
+                "outcome": _labels(_OUTCOMES, inside.astype(int) + trapped + 3 * (people["activity"] == EXPECTED)),
                 "distance": people["walked"].astype(float).round(2),
                 "waiting_time": self._crowding.waited.astype(float),
                 "changes": people["changes"],
+                "peak_load": people["peak_load"].astype(float).round(3),
                 "peak_panic": 0.0,
                 "floor": _labels(floors, np.where(inside, people["surface"], -1)),
                 "x": now[:, 0],
@@ -168,7 +174,7 @@ class Recorder:
 
     def _left(self, people: pd.DataFrame) -> list[dict[str, Any]]:
         """Who is still inside, zone by zone, the largest crowd first."""
-        inside = people[people["outcome"] != "evacuated"]
+        inside = people[people["floor"].notna()]
         left = []
         for _, some in inside.groupby(self._state.people["zone"][inside.index]):
             middle = some.iloc[int(np.hypot(some["x"] - some["x"].median(), some["y"] - some["y"].median()).argmin())]

@@ -40,14 +40,25 @@ def _manifest(folder: Path) -> dict[str, Any] | None:
     return content if isinstance(content, dict) and content.get("kind") == _MARK else None
 
 
+def _settle_frames(source: Path, target: Path, parts: list[str]) -> None:
+    target.mkdir(exist_ok=True)
+    for path in source.iterdir():
+        path.replace(target / path.name)
+    for path in target.glob("????????-?????.parquet"):
+        if path.name not in parts:
+            path.unlink()
+    source.rmdir()
+
+
 def _settle(folder: Path) -> None:
     """Move the files of a complete save into place. If this is cut short, the next open or save finishes it."""
     ready = folder / _READY
     if ready.is_dir():
         for path in sorted(ready.iterdir(), key=lambda path: path.name == MANIFEST):
             if path.is_dir():
-                shutil.rmtree(folder / path.name, ignore_errors=True)
-            elif path.name == MANIFEST:
+                _settle_frames(path, folder / path.name, (_manifest(ready) or {})["frames"]["parts"])
+                continue
+            if path.name == MANIFEST:
                 (folder / REPORT).unlink(missing_ok=True)  # It tells of the earlier result.
             path.replace(folder / path.name)
         ready.rmdir()
@@ -65,6 +76,12 @@ def claim(folder: Path) -> None:
         raise ResultError(f"cannot save a result in {folder}: {error.strerror}") from None
     if foreign and _manifest(folder) is None:
         raise ResultError(f"{folder} holds {foreign[0]}, and is not a Wayout result; choose a new or empty folder")
+
+
+def holds_whole_run(folder: Path) -> bool:
+    """Whether a folder holds the result of a run that came to its end."""
+    manifest = _manifest(folder)
+    return manifest is not None and manifest.get("summary", {}).get("status") != "interrupted"
 
 
 def running_folder(folder: Path) -> Path:

@@ -16,10 +16,8 @@ def sfpe_flow(width: float, *, stair: bool = False) -> float:
 
 @dataclass(frozen=True)
 class Calibration:
-    """How closely people follow each other, and what a doorway then passes."""
+    """What a doorway passes. Each engine has its own constants that bring this about."""
 
-    time_gap: float
-    """Seconds that the mean person keeps to the one ahead."""
     specific_flow: float
     """People per second and metre of a doorway's width, less `boundary`."""
     boundary: float
@@ -31,6 +29,6 @@ class Calibration:
 
 
 CALIBRATIONS = {
-    "design": Calibration(1.40, SFPE_DOOR_FLOW, SFPE_BOUNDARY, "The cautious door flows of the SFPE hand method."),
-    "laboratory": Calibration(0.66, 1.9, 0.0, "Door flows measured on young, motivated volunteers."),
+    "design": Calibration(SFPE_DOOR_FLOW, SFPE_BOUNDARY, "The cautious door flows of the SFPE hand method."),
+    "laboratory": Calibration(1.9, 0.0, "Door flows measured on young, motivated volunteers."),
 }

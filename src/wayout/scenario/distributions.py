@@ -148,7 +148,7 @@ def ranged(low: float, high: float, unit: str) -> tuple[Any, Any]:
             form = value.uniform or value.normal or value.lognormal
             stated = [getattr(form, key, None) for key in ("min", "mean", "max")]
         if not all(low <= number <= high for number in stated if number is not None):
-            raise ValueError(f"must be between {low:g} and {high:g} {unit}")
+            raise ValueError(f"must be between {low:g} and {high:g} {unit}".strip())
         if not isinstance(value, Distribution):
             return float(value)
         if value.normal:

@@ -92,25 +92,26 @@ class _Expander:
         return name in names
 
     def add_storeys(self, floor: Floor) -> None:
+        elevation, storeys = floor.elevation, self.layout.storeys
+        if floor.height is not None and elevation is None:
+            below = storeys[-1].elevation if storeys else -floor.height
+            elevation = (below or 0.0) + floor.height
+            if storeys and (below is None or floor.first < 0):
+                self.complain(("floors", floor.name), "say how high its lowest storey is: add an elevation")
         for copy in range(floor.repeat or 1):
-            storey = Storey(floor.name, None, floor.elevation, floor)
-            if floor.height is not None:
-                # Without an elevation a repeated floor starts one storey above the floor before it.
-                below = self.layout.storeys[-1].elevation if self.layout.storeys else -floor.height
-                elevation = floor.elevation if copy == 0 else None
-                if elevation is None:
-                    elevation = (below or 0.0) + floor.height
-                storey = Storey(f"{floor.name} {floor.first + copy}", floor.first + copy, elevation, floor)
+            storey = Storey(floor.name, None, elevation, floor)
+            if floor.height is not None and elevation is not None:
+                number = floor.first + copy
+                storey = Storey(f"{floor.name} {number}", number, round(elevation + copy * floor.height, 6), floor)
             for name in dict.fromkeys((floor.name, storey.name)):
                 self.storeys_named.setdefault(name, []).append(len(self.layout.storeys))
             self.layout.storeys.append(storey)
 
     def storeys(self, name: str | None, path: KeyPath) -> list[int]:
-        floors = self.layout.scenario.floors
         if name is None:
-            if len(floors) > 1:
-                self.complain(path, f"say which floor this is on; {suggestion('', [floor.name for floor in floors])}")
-            return self.storeys_named[floors[0].name] if len(floors) == 1 and not self.dropped else []
+            if len(self.layout.storeys) > 1:
+                self.complain(path, f"say which floor this is on; {suggestion('', self.storeys_named)}")
+            return [0] if len(self.layout.storeys) == 1 and not self.dropped else []
         return self.storeys_named[name] if self.known(name, self.storeys_named, "floor", path) else []
 
     def items(self, section: str, entries: Sequence[PlacedT]) -> list[Item[PlacedT]]:
@@ -141,8 +142,14 @@ class _Expander:
         path, storeys = ("stairwells", well.name), self.layout.storeys
         listed = [self.storeys(name, (*path, "floors", i)) for i, name in enumerate(well.floors)]
         served = list(dict.fromkeys(index for some in listed or [list(range(len(storeys)))] for index in some))
-        if all(storeys[index].elevation is not None for index in served):
+        unknown = [storeys[index].name for index in served if storeys[index].elevation is None]
+        if not unknown:
             served.sort(key=lambda index: storeys[index].elevation or 0.0)
+        elif len(unknown) < len(served) or not well.floors:
+            message = f"it is not clear which way is down: give '{unknown[0]}' an elevation"
+            self.complain(
+                path, message + (", or list its floors from the lowest up" if len(unknown) == len(served) else "")
+            )
         if len(served) < 2 and all(listed) and not self.dropped:
             self.complain((*path, "floors"), "a stairwell joins two or more storeys")
         for lower, upper in pairwise(served):
@@ -198,4 +205,7 @@ def expand(scenario: Scenario, dropped: frozenset[str] = frozenset()) -> Layout:
     for well in scenario.stairwells:
         expander.add_stairwell(well)
     expander.check_names()
+    for path in dict.fromkeys(item.path for item in layout.exits if item.name != item.entry.name):
+        message = "this floor is repeated, so there is such an exit on every storey; name one storey if there is not"
+        layout.problems.append(Problem((*path, "floor"), message, severity="warning"))
     return layout

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import PrivateAttr, StrictBool, model_validator
+from pydantic import Field, PrivateAttr, StrictBool, model_validator
 
 from wayout.scenario.distributions import Varying, ranged
 from wayout.scenario.kinds import KINDS
@@ -16,13 +16,15 @@ LARGEST_SEED = 2**63 - 1
 
 Speed = Annotated[Varying, *ranged(0.05, 5, "m/s")]
 Radius = Annotated[Varying, *ranged(0.1, 0.45, "m")]
+Time = Annotated[Number, Field(ge=0, le=LONGEST_TIME)]
+Share = Annotated[Varying, *ranged(0, 1, "")]
 Duration = Annotated[Varying, *ranged(0, LONGEST_TIME, "s")]
 if TYPE_CHECKING:
     KindName = str
 else:
     KindName = Literal[*KINDS]
 
-_ON_FLOOR = "The floor that it is on. May be left out where there is one floor."
+_ON_FLOOR = "The floor that it is on. May be left out where there is one storey."
 
 
 def _exactly_one(section: Section, *keys: str) -> None:
@@ -47,7 +49,13 @@ class Floor(Entry):
 
     walkable: Shape = parameter(about="Where people can be.")
     obstacles: tuple[Obstacle, ...] = parameter((), about="Taken out of `walkable`. A line is a wall 1 cm thick.")
-    elevation: Number | None = parameter(None, about="Gives stairs their slope.", unit="m", ge=-1e4, le=1e4)
+    elevation: Number | None = parameter(
+        None,
+        about="Gives stairs their slope. A repeated floor starts here, or one `height` above the floor before it.",
+        unit="m",
+        ge=-1e4,
+        le=1e4,
+    )
     repeat: Whole | None = parameter(None, about="Makes this many storeys, named `NAME 1`, `NAME 2`...", ge=1, le=300)
     height: Number | None = parameter(None, about="From one repeated storey to the next.", unit="m", gt=0, le=50)
     first: Whole = parameter(1, about="The number of the lowest repeated storey.", ge=-300, le=300)
@@ -108,7 +116,9 @@ class Ramp(Stair):
 class Stairwell(Entry):
     """The same flight between each floor and the next. Flights are named `NAME, UPPER to LOWER`."""
 
-    floors: tuple[Name, ...] = parameter((), about="The floors that it serves, from the lowest up. Default: all.")
+    floors: tuple[Name, ...] = parameter(
+        (), about="The floors that it serves; without elevations, from the lowest up. Default: all."
+    )
     down: Line = parameter(about="Where the flight down leaves each floor.")
     up: Line = parameter(about="Where the flight up leaves each floor.")
     length: Number = parameter(about="From floor to floor, along the slope.", unit="m", ge=0.3, le=1000)
@@ -151,6 +161,11 @@ class Group(Placed):
     stair_speed: StairSpeed = parameter(StairSpeed(), about="Free speeds on stairs.")
     radius: Radius | None = parameter(None, about="Half a body's width. Default: from `kind`.", unit="m")
     premovement: Duration = parameter(0.0, about="From the alarm to a person's first step.", unit="s")
+    urgency: Share = parameter(0.0, about="From 0, calm, to 1, pushing as hard as they can.")
+    arrival: Duration | None = parameter(
+        None, about="When each enters at their place, if not there at first.", unit="s"
+    )
+    arrivals: tuple[Time, ...] | None = parameter(None, about="Instead of `arrival`: a time for each person.", unit="s")
     via: tuple[Name, ...] = parameter((), about="Waypoints to visit, in order.", max_length=100)
     exit: Name | None = parameter(None, about="Their exit. They choose if it is absent, or once it is shut.")
     panic: Literal[0] = parameter(0, about="Panic at the start. Not modelled in this version.")
@@ -160,7 +175,14 @@ class Group(Placed):
         _exactly_one(self, "count", "density", "positions")
         if self.positions is not None and self.area is not None:
             raise ValueError("positions say where people are, so leave out area")
+        count = self.count if self.positions is None else len(self.positions)
+        if self.arrivals is not None and (self.arrival is not None or len(self.arrivals) != count):
+            raise ValueError("arrivals needs one time for each of count or positions, and no arrival beside it")
         return self
+
+    @property
+    def comes_later(self) -> bool:
+        return self.arrival is not None or self.arrivals is not None
 
 
 class Alarm(Section):

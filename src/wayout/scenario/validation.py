@@ -101,7 +101,7 @@ def _prune(data: dict[str, Any], paths: list[KeyPath]) -> list[tuple[KeyPath, An
             if not (isinstance(value, list) or (isinstance(value, dict) and key in value)):
                 break
             holder, value, depth = value, value[key], depth + 1
-        if depth >= 4 and path[2] == "positions":  # Dropping one would renumber the others.
+        if depth >= 4 and path[2] in ("positions", "arrivals"):  # Dropping one would renumber the others.
             holder, depth = data[str(path[0])][path[1]], 3
         if depth:
             doomed[path[:depth]] = holder
@@ -172,14 +172,17 @@ def read(source: Source, overrides: Mapping[str, Any] | None = None) -> Reading:
     origin = Origin(origin.file, lines, origin.overridden + tuple(_by_name(data, path) for path in changed))
 
     # A misspelt key may be the one that opens a door, so any loss from the building makes its routes unreliable.
-    whole_building, dropped = True, set()
+    whole_building, floors_whole, dropped = True, True, set()
     while scenario is None and (removed := _prune(data, [fault["loc"] for fault in errors])):
         for path, value in removed:
             in_building = path[0] in NAMED_LISTS and path[0] != "people"
             whole_building &= not (in_building or path[0] == "events" or (len(path) == 1 and isinstance(value, list)))
+            if path[0] == "floors" and path[2:3] == ("obstacles",):
+                floors_whole = False
             if len(path) == 2 and isinstance(value, dict):
                 dropped.add(str(value.get("name")))
         scenario, errors = _errors(data)
     if scenario is not None:
         scenario._origin = origin
-    return Reading(scenario, problems, whole_building, frozenset(dropped))
+    # Doors and people cannot be checked against a floor that has lost a wall.
+    return Reading(scenario if floors_whole else None, problems, whole_building, frozenset(dropped))

@@ -58,9 +58,9 @@ def _prepare(scenario: Scenario, dropped: frozenset[str], whole_building: bool) 
         building = build(layout)
     except ScenarioError as error:
         return Check(layout.problems + error.problems, layout=layout)
-    whole_building &= all(problem.path[0] == "people" for problem in layout.problems)
+    whole_building &= all(problem.path[0] == "people" or problem.severity == "warning" for problem in layout.problems)
     people, problems = populate(building, scenario.seed, check_routes=whole_building)
-    return Check(layout.problems + building.warnings + problems, None, layout, building, people)
+    return Check(layout.problems + building.problems + problems, None, layout, building, people)
 
 
 def check(source: Source, overrides: Mapping[str, Any] | None = None) -> Check:

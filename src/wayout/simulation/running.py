@@ -60,7 +60,8 @@ def run(
     """Run until everyone is out, the rest are trapped, the run stalls or its time limit is reached.
 
     By default with the scenario's seed, a frame every 0.5 s, and all cores. Ctrl-C returns what was run.
-    With `out`, the run is saved there as it goes. `progress` is called after each simulated second.
+    With `out`, the run is saved there as it goes; an interrupted one does not replace a whole one, but stays in a
+    subfolder. `progress` is called after each simulated second.
     """
     folder = None if out is None else storage.running_folder(Path(out).absolute())
     try:
@@ -78,7 +79,9 @@ def run(
             if progress:
                 progress(simulation)
         result = simulation.result()
-        if folder:
+        if folder and result.status == "interrupted" and storage.holds_whole_run(folder.parent):
+            _checkpoint(simulation, folder)
+        elif folder:
             result.save(folder.parent)
             shutil.rmtree(folder)
             result = replace(result, frames=replace(result.frames, folder=folder.parent))

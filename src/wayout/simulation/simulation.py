@@ -12,6 +12,7 @@ from wayout.compiled import Array
 from wayout.engines import ENGINES
 from wayout.mind import Mind
 from wayout.operations import Events, ExitAreas
+from wayout.population import Arrivals
 from wayout.results import Result
 from wayout.results.recorder import Recorder
 from wayout.results.result import Status
@@ -56,6 +57,7 @@ class Simulation:
         self._state = state = State(checked.people.copy(), first_passage(building), self.scenario.dt)
         self._events = Events(building, state)
         self._exit_areas = ExitAreas(building, state)
+        self._arrivals = Arrivals(state)
         self._mind = Mind(building, state, self.scenario.seed)
         self._engine = ENGINES[self.scenario.engine](building, state, _thread_count(threads))
         self._recorder = Recorder(building, state, record and float(record), _folder)
@@ -67,6 +69,7 @@ class Simulation:
     def _step(self) -> None:
         self._events.apply()
         self._exit_areas.release()
+        self._arrivals.admit()
         self._mind.decide()
         self._engine.step()
         self._exit_areas.take()
@@ -82,7 +85,7 @@ class Simulation:
         while state.step < end and self._watch.inside:
             for _ in range(int(min(end - state.step, round(1 / state.dt)))):
                 self._step()
-            self._watch.survey(self._events.pending or self._mind.pending)
+            self._watch.survey(self._events.pending or self._arrivals.pending or self._mind.pending)
 
     @property
     def time(self) -> float:
@@ -91,12 +94,12 @@ class Simulation:
 
     @property
     def placed(self) -> int:
-        """How many people there were at time 0."""
+        """How many people there are in all, with those who come later."""
         return len(self._state.people)
 
     @property
     def remaining(self) -> int:
-        """How many people are still inside."""
+        """How many people are still inside, or yet to enter."""
         return self._watch.inside
 
     @property

@@ -7,7 +7,7 @@ from wayout.building.arrays import Routes, Ways
 from wayout.building.routes import SHUT_COST
 from wayout.compiled import Array, kernel
 from wayout.state import State
-from wayout.state.people import CHECKING_OUT, LEAVING, WALKING
+from wayout.state.people import CHECKING_OUT, EXPECTED, LEAVING, WALKING
 from wayout.state.state import metres_to_station, route_of
 
 STALL_TIME = 60.0
@@ -21,7 +21,7 @@ def _survey(people: Array, ways: Ways, routes: Routes, nearest: Array, blocked: 
     inside, shut_in, progress = 0, 0, False
     for index in range(len(people)):
         person = people[index]
-        inside += person.activity < LEAVING
+        inside += person.activity < LEAVING or person.activity == EXPECTED
         if person.activity != WALKING:
             blocked[index], nearest[index] = False, np.inf
             progress |= person.activity == CHECKING_OUT

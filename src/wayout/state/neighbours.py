@@ -36,7 +36,7 @@ class Neighbours(NamedTuple):
     buckets: Array
     """Where each bucket's people start."""
     present: Array
-    """The ids of those who are not gone, rising."""
+    """The ids of those who are bodies in the scene."""
     keys: Array
 
 
@@ -82,7 +82,7 @@ def sort_people(near: Neighbours, surfaces: Array, people: Array, count: int) ->
     present = 0
     for index in range(count):
         person = people[near.present[index]]
-        if person.activity != GONE:
+        if person.activity < GONE:
             key = band_at(near, surfaces, person.surface, person.y)
             near.present[present], near.keys[present] = near.present[index], key
             band = near.bands[key]

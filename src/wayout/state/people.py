@@ -2,9 +2,12 @@
 
 from wayout.building.arrays import record
 
-WAITING, WALKING, PAUSING, CHECKING_OUT, LEAVING, GONE = range(6)
+WAITING, WALKING, PAUSING, CHECKING_OUT, LEAVING, GONE, EXPECTED = range(7)
 """A person's activity: before their first step; on their way; at a waypoint; in an exit area until it takes them;
-out, but still a body just beyond a doorway; out. Those before LEAVING are in the building."""
+out, but still a body for those behind; out; yet to enter. Those before LEAVING are in the building."""
+
+LINGERING = 1.8
+"""Metres that someone walks on once they are out. If they vanished at once, an exit would swallow its queue."""
 
 ANY_EXIT = 0
 """The goal of those who take the nearest exit."""
@@ -19,13 +22,18 @@ PERSON = record(
     surface="i4",
     zone="i4",
     activity="i4",
+    hurried="f4",  # How far those close behind outweigh those in front, smoothed.
+    crowded="f4",  # The share of their free speed that others take from them, smoothed.
+    load="f4",  # Metres by which others press into them, added up and smoothed.
+    peak_load="f4",
     walked="f4",
     # The way through the zone. Written by the engine; a station of -1 asks it to find one.
     station="i4",
     vertex="i4",
+    pivot="i4",  # The vertex of the corner that they are rounding, or -1.
     way_x="f4",  # The unit direction of the way from here; 0 for those who stand.
     way_y="f4",
-    until_look="f4",  # Metres that they walk before they look at the way again.
+    until_look="f4",  # Metres that they walk before they look at the way again; or, once out, are gone.
     planned_at="f4",  # How far they had walked when they last sought the best way.
     hindered_for="f4",
     held_x="f4",  # Where they were when they last lost patience.
@@ -36,7 +44,8 @@ PERSON = record(
     # Intent. Written by the mind.
     goal="i4",
     gate="i4",  # The gate by which to leave this zone; -1 for the one on the shortest way.
-    spot_x="f4",  # Where to stand at a waypoint.
+    urgency="f4",  # From 0 to 1.
+    spot_x="f4",  # Where to stand, before they start and at a waypoint.
     spot_y="f4",
     chooses="?",  # False while they have a waypoint or an exit of their own.
     changes="i2",  # How often they have changed their way because of queues.
@@ -45,11 +54,13 @@ PERSON = record(
     level_down="?",  # Whether `speed_down` is horizontal, as Fruin gives it, rather than along the slope.
     level_up="?",
     radius="f4",
+    lane="f4",  # From 0 to 1: how widely they round a corner in a crowd.
     width_class="i4",
-    time_gap="f4",
+    gap_factor="f4",  # Their time gap, over that of the mean person.
     speed_down="f4",
     speed_up="f4",
     free_speed="f8",
+    entry_time="f8",  # When they are to enter, and then when they did; 0 for those there at first.
     start_time="f8",
     group="i4",
     index="i4",  # Within the group.

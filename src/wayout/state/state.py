@@ -27,6 +27,8 @@ class State:
     """bool (goals, portals): which exits or waypoints satisfy a goal."""
     crossed: Array = field(default_factory=lambda: np.zeros(0, CROSSED))
     """The portals that were passed, and the areas that were reached, in the last step."""
+    entered: Array = field(default_factory=lambda: np.zeros(0, int))
+    """Who has come in since the last step."""
     taken: Array = field(default_factory=lambda: np.zeros(0, CROSSED))
     """Who was taken by an exit area in the last step."""
 

@@ -9,11 +9,12 @@ import numpy as np
 
 from wayout.building import Building
 from wayout.compiled import Array
+from wayout.engines.continuous.rule import RULES
 from wayout.engines.continuous.walking import SLOTS, walk, work_space
 from wayout.engines.continuous.world import World
 from wayout.state import State
 from wayout.state.neighbours import neighbours_for, sort_people
-from wayout.state.people import CROSSED
+from wayout.state.people import CROSSED, GONE
 
 PEOPLE_PER_THREAD = 1000
 """With fewer, waking a thread costs more than it saves."""
@@ -30,17 +31,28 @@ class ContinuousEngine:
 
     def __init__(self, building: Building, state: State, threads: int) -> None:
         self._building, self._state, self._threads = building, state, threads
-        self._present = len(state.people)
-        self._near = neighbours_for(building.sight.surfaces, self._present)
+        self._near = neighbours_for(building.sight.surfaces, len(state.people))
+        present = np.flatnonzero(state.people["activity"] < GONE)
+        self._near.present[: len(present)], self._present = present, len(present)
+        self._rule = RULES[building.layout.scenario.calibration].as_array()
         self._widest = float(state.people["radius"].max())
-        self._log = np.zeros(SLOTS * self._present, CROSSED)
+        self._log = np.zeros(SLOTS * len(state.people), CROSSED)
         self._work = [work_space(int(np.diff(building.sight.cells).max())) for _ in range(threads)]
 
     def step(self) -> None:
         building, state = self._building, self._state
+        self._near.present[self._present : self._present + len(state.entered)] = state.entered
+        self._present += len(state.entered)
         self._present = present = sort_people(self._near, building.sight.surfaces, state.people, self._present)
         world = World(
-            building.sight, building.ways, building.places, state.routes, self._near, state.passage, state.accepts
+            building.sight,
+            building.ways,
+            building.places,
+            state.routes,
+            self._near,
+            state.passage,
+            state.accepts,
+            self._rule,
         )
 
         def walk_part(part: int, first: int, end: int) -> Array:

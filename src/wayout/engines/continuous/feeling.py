@@ -2,8 +2,9 @@
 
 For a neighbour at offset r and distance d, the gap is d less both radii. Their *accord* is the cosine between the
 two ways, their *opposition* is (1 - accord) / 2, and they *lead* if they are ahead along the mean of both ways.
-The constants were fitted together, with CMA-ES, to measured flows at doors and in corridors.
 """
+
+import numpy as np
 
 from wayout.building.routes import SHUT
 from wayout.building.sight import lines_near
@@ -30,25 +31,9 @@ VIEW_AHEAD = 0.6
 VIEW_MARGIN = 0.8
 """Metres. A neighbour counts within both radii and this margin of a point that lies VIEW_AHEAD in front."""
 
-LANE_SHARE = 0.825
-SIDE_RELIEF = 17.0
-"""Per metre. A neighbour further to the side than LANE_SHARE of both radii is that much less in the way."""
-RIGHT_OF_WAY = 0.10
-"""Metres added to the gap to one who does not lead, so that of two who meet, one goes first."""
-ONCOMING_SPEED = 0.47
-"""Metres per second at which people still edge past one who comes straight at them."""
-FOLLOWING = 0.36
-"""The share of a neighbour's speed that one counts on."""
-
-AVOIDANCE = 2.0
-AVOIDANCE_RANGE = 0.7
-AVOIDANCE_OF_FOLLOWERS = 0.14
-SIDESTEP = 3.5
-SIDESTEP_WIDTH = 0.8
 SIDESTEP_RANGE = 1.8
-
-CONTACT = 5.0
-"""Metres per second for each metre of overlap."""
+CLOSE = 0.3
+"""Metres of gap within which those behind hurry a person."""
 CONTACT_OF_FOLLOWERS = 0.6
 """Unequal pressing keeps two people from wedging in a door."""
 
@@ -56,17 +41,31 @@ _FAR = 1e6
 
 
 @inlined
-def gather_lines(world: World, person: Record, reach: float, found: Array) -> tuple[int, int, float]:
+def _care(rule: Record, line: Record, person: Record) -> float:
+    """The care that the ends of a line ask of a person, where they are corners."""
+    care = 0.0
+    for room, span in ((line.room_at_start, np.float32(0)), (line.room_at_end, line.length)):
+        squared = (line.x + span * line.ux - person.x) ** 2 + (line.y + span * line.uy - person.y) ** 2
+        if room > 0 and squared < rule.care_range**2:
+            narrowness = 1 + rule.care_in_narrows * (0.5 / max(room, 0.35) - 1)
+            care = max(care, rule.care * narrowness * (1 - squared / rule.care_range**2))
+    return care
+
+
+@inlined
+def gather_lines(world: World, person: Record, reach: float, found: Array) -> tuple[int, int, float, float]:
     """Note the lines that block the view in row 0 of `found`, and the joins to look through in row 1.
 
-    Returns both counts, and the distance to the nearest line of any kind, if that is within `reach`.
+    Returns both counts, the distance to the nearest line if that is within `reach`, and the care that corners ask for.
     """
     count, nearest = lines_near(world.sight, world.sight.surfaces[person.surface], person.x, person.y, reach, found[0])
-    screens = joins = 0
+    screens, joins, care, rule = 0, 0, 0.0, world.rule[0]
     for k in range(count):
         index = found[0, k]
         line = world.sight.lines[index]
         blocks = line.hides
+        if nearest < rule.care_range * (rule.care > 0):
+            care = max(care, _care(rule, line, person))
         if line.crossing >= 0 and world.passage[line.crossing] != SHUT:
             if world.places.crossings[line.crossing].surface == person.surface:
                 blocks = False
@@ -75,7 +74,7 @@ def gather_lines(world: World, person: Record, reach: float, found: Array) -> tu
                 joins += 1
         found[0, screens] = index
         screens += blocks
-    return screens, joins, nearest
+    return screens, joins, nearest, care
 
 
 @inlined
@@ -89,40 +88,55 @@ def _behind(line: Record, person: Record, x: Lanes, y: Lanes) -> Mask:
 
 @inlined
 def _pair(
-    person: Record, x: Lanes, y: Lanes, way_x: Lanes, way_y: Lanes, speed: Lanes, bodies: Lanes
-) -> tuple[Lanes, Lanes, Lanes, Lanes]:
-    """From each neighbour: the speed that they allow, the turn to the right, the overlap, and the push per offset."""
+    rule: Record,
+    person: Record,
+    time_gap: float,
+    x: Lanes,
+    y: Lanes,
+    way_x: Lanes,
+    way_y: Lanes,
+    speed: Lanes,
+    bodies: Lanes,
+) -> tuple[Lanes, Lanes, Lanes, Lanes, Lanes]:
+    """From each neighbour: the speed allowed, the turn to the right, hurry, overlap, and the push per offset."""
     distance = root(x * x + y * y)
     inverse, gap = 1.0 / distance, distance - bodies
     accord = person.way_x * way_x + person.way_y * way_y
-    opposition = 0.5 - 0.5 * accord
+    along, opposition = greater(accord, 0.0), 0.5 - 0.5 * accord
     ahead, left = person.way_x * x + person.way_y * y, person.way_x * y - person.way_y * x
     leads = ahead + x * way_x + y * way_y > 0.0
 
-    aside = greater(magnitude(person.heading_x * y - person.heading_y * x) - LANE_SHARE * bodies, 0.0)
-    headway = greater(gap, 0.0) + SIDE_RELIEF * aside * aside + where(leads, 0.0, RIGHT_OF_WAY)
-    allowed = headway * (1 / person.time_gap) + ONCOMING_SPEED * opposition + FOLLOWING * speed * greater(accord, 0.0)
+    aside = greater(magnitude(person.heading_x * y - person.heading_y * x) - rule.lane_share * bodies, 0.0)
+    headway = (
+        greater(gap - rule.spare_gap, 0.0) + rule.side_relief * aside * aside + where(leads, 0.0, rule.right_of_way)
+    )
+    allowed = headway * (1 / time_gap) + rule.oncoming_speed * opposition + rule.following * speed * along
     allowed = where(person.heading_x * x + person.heading_y * y > 0.0, allowed, _FAR)
 
-    closeness = lesser(greater(1.0 - gap * (1 / AVOIDANCE_RANGE), 0.0), 1.0)
-    avoid = closeness * closeness * left * inverse * where(leads, AVOIDANCE, AVOIDANCE * AVOIDANCE_OF_FOLLOWERS)
-    sidestep = where(left >= 0.0, SIDESTEP, -SIDESTEP) * opposition
-    sidestep = sidestep * greater(1.0 - magnitude(left) * (1 / SIDESTEP_WIDTH), 0.0)
+    closeness = lesser(greater(1.0 - gap * (1 / rule.avoidance_range), 0.0), 1.0)
+    avoid = closeness * closeness * left * inverse * where(leads, 1.0, rule.avoidance_of_followers)
+    sidestep = where(left >= 0.0, rule.sidestep, -rule.sidestep) * opposition
+    sidestep = sidestep * greater(1.0 - magnitude(left) * (1 / rule.sidestep_width), 0.0)
     sidestep = sidestep * greater(1.0 - distance * (1 / SIDESTEP_RANGE), 0.0)
+    turn = rule.avoidance * avoid + where(ahead > 0.0, sidestep, 0.0)
 
+    hurry = (
+        greater(1.0 - gap * (1 / CLOSE), 0.0) * ahead * inverse * where(ahead > 0.0, -rule.crowd_ahead, -1.0) * along
+    )
     overlap = greater(bodies - distance, 0.0)
-    push = overlap * inverse * where(leads, -CONTACT, -CONTACT * CONTACT_OF_FOLLOWERS)
-    return allowed, avoid + where(ahead > 0.0, sidestep, 0.0), overlap, push
+    push = overlap * inverse * where(leads, -rule.contact, -rule.contact * CONTACT_OF_FOLLOWERS)
+    return allowed, turn, hurry, overlap, push
 
 
 @inlined
 def feel(
-    world: World, person: Record, view: float, found: Array, screens: int, joins: int
-) -> tuple[float, float, float, float, float]:
-    """Over all neighbours in sight: the speed that they allow, the turn, the load, and the velocity from contact."""
+    world: World, person: Record, time_gap: float, view: float, found: Array, screens: int, joins: int
+) -> tuple[float, float, float, float, float, float]:
+    """Over all neighbours in sight: the speed allowed, the turn, the hurry, the load, and the velocity from contact."""
     near, lines, snapshot = world.near, world.sight.lines, world.near.snapshot
     ahead_x, ahead_y = VIEW_AHEAD * person.heading_x, VIEW_AHEAD * person.heading_y
     allowed, turn, pressed, push_x, push_y = spread(_FAR), spread(0.0), spread(0.0), spread(0.0), spread(0.0)
+    rule, hurry = world.rule[0], spread(0.0)
     for through in range(-1, joins):
         surface, own_x, own_y = person.surface, float(person.x), float(person.y)
         middle_x, middle_y = own_x + ahead_x, own_y + ahead_y
@@ -150,9 +164,11 @@ def feel(
                 bodies = load(snapshot, RADIUS, column) + person.radius
                 off_x, off_y, sight = x - ahead_x, y - ahead_y, bodies + VIEW_MARGIN
                 seen = seen & (off_x * off_x + off_y * off_y < sight * sight) & (x * x + y * y > 0.0)
-                allows, turns, overlap, push = _pair(person, x, y, way_x, way_y, load(snapshot, SPEED, column), bodies)
+                allows, turns, hurries, overlap, push = _pair(
+                    rule, person, time_gap, x, y, way_x, way_y, load(snapshot, SPEED, column), bodies
+                )
                 allowed = lesser(allowed, where(seen, allows, _FAR))
                 turn, pressed = turn + where(seen, turns, 0.0), pressed + where(seen, overlap, 0.0)
-                push = where(seen, push, 0.0)
+                push, hurry = where(seen, push, 0.0), hurry + where(seen, hurries, 0.0)
                 push_x, push_y = push_x + push * x, push_y + push * y
-    return least(allowed), total(turn), total(pressed), total(push_x), total(push_y)
+    return least(allowed), total(turn), total(hurry), total(pressed), total(push_x), total(push_y)

@@ -84,16 +84,32 @@ def _skip_corners(world: World, person: Record) -> None:
 
 
 @inlined
+def _in_crowd(person: Record) -> float:
+    """From 0 for one who walks freely to 1 for one whom others hold back."""
+    return float64(min(max((person.crowded - 0.1) * 4, 0.0), 1.0))
+
+
+@inlined
 def _point_on_gate(gate: Record, station: Record, person: Record) -> tuple[float, float]:
     """The nearest point of a gate. Those who walk freely lean towards the station that suits their way beyond it."""
     across_x, across_y = gate.bx - gate.ax, gate.by - gate.ay
     share = ((person.x - gate.ax) * across_x + (person.y - gate.ay) * across_y) / (across_x**2 + across_y**2 + 1e-9)
     share = min(max(share, 0.0), 1.0)
     x, y = gate.ax + share * across_x, gate.ay + share * across_y
-    lean = min(max((person.speed / person.wished_speed - 0.6) / 0.3, 0.0), 1.0) if station.twin >= 0 else 0.0
+    # One who is almost through does not walk along the gate first.
+    before = (x - person.x) * gate.nx + (y - person.y) * gate.ny
+    lean = (1 - _in_crowd(person)) * min(max(before / THROUGH_GATE, 0.0), 1.0) if station.twin >= 0 else 0.0
     # A station stands for the stretch of gate around it.
     lean *= max(1 - 0.5 * STATION_SPACING / (distance_to(station, x, y) + 1e-9), 0.0)
     return x + lean * (station.x - x), y + lean * (station.y - y)
+
+
+@inlined
+def _tangent(x: float, y: float, distance: float, left: float) -> tuple[float, float]:
+    """The direction that passes an offset this far to the left; or round it, for one who is nearer than that."""
+    sine = min(max(-left / distance, -1.0), 1.0)
+    cosine = math.sqrt(1 - sine * sine)
+    return (cosine * x - sine * y) / distance, (sine * x + cosine * y) / distance
 
 
 @inlined
@@ -115,11 +131,40 @@ def _round_corners(
             distance = math.sqrt(x * x + y * y)
             nearest = min(nearest, distance)
             if abs(left) < comfort and ahead < reach and distance < grazed:
-                # Along the tangent to the circle of comfort, or round it for one who is inside it already.
-                sine = math.copysign(min(comfort / distance, 1.0), -left)
-                cosine, grazed = math.sqrt(1 - sine * sine), distance
-                new_x, new_y = (cosine * x - sine * y) / distance, (sine * x + cosine * y) / distance
+                (new_x, new_y), grazed = _tangent(x, y, distance, math.copysign(comfort, left)), distance
     return new_x, new_y, nearest
+
+
+@inlined
+def _keep_lane(world: World, person: Record, way_x: float, way_y: float, reach: float) -> tuple[float, float]:
+    """The way, bent so that one in a crowd keeps their distance from the inner wall all round a corner.
+
+    All shortest ways touch the corner, so it would pass no more people in a wide street than in a narrow one.
+    """
+    ways, corner = world.ways, world.ways.corners[person.pivot]
+    x, y = corner.x - person.x, corner.y - person.y
+    distance, left = math.sqrt(x * x + y * y), y * way_x - x * way_y
+    if person.pivot == person.vertex:
+        zone = ways.zones[person.zone]
+        onward = ways.vertices[
+            zone.first_vertex + ways.following[person.width_class, table_row(zone, person.station) + person.vertex]
+        ]
+        side = x * (onward.y - corner.y) - y * (onward.x - corner.x)
+        left = 0.0
+    else:
+        side, ahead = left, x * way_x + y * way_y
+        if ahead <= 0 or ahead > reach:
+            person.pivot = -1
+            return way_x, way_y
+    from_wall = -min(x * corner.before_x + y * corner.before_y, x * corner.after_x + y * corner.after_y)
+    radius = _in_crowd(person) * min(from_wall, world.rule[0].wide_turns * corner.width * math.sqrt(person.lane))
+    if radius <= max(abs(left), person.radius + CORNER_COMFORT):
+        return way_x, way_y
+    new_x, new_y = _tangent(x, y, distance, math.copysign(radius, side))
+    ahead = min(distance, CORNER_SIGHT / 2)
+    return (
+        (new_x, new_y) if _sees(world, person, person.x + ahead * new_x, person.y + ahead * new_y) else (way_x, way_y)
+    )
 
 
 @helper
@@ -147,5 +192,9 @@ def look(world: World, person: Record, found: Array) -> None:
         aim_x, aim_y = aim_x + THROUGH_GATE * gate.nx, aim_y + THROUGH_GATE * gate.ny
     reach = math.sqrt((aim_x - person.x) ** 2 + (aim_y - person.y) ** 2) + 1e-9
     way_x, way_y = (aim_x - person.x) / reach, (aim_y - person.y) / reach
+    if person.vertex != person.station and person.pivot < 0:
+        person.pivot = person.vertex
+    if person.pivot >= 0:
+        way_x, way_y = _keep_lane(world, person, way_x, way_y, reach)
     person.way_x, person.way_y, corner = _round_corners(world, person, way_x, way_y, reach, found)
     person.until_look = min(max(min(0.25 * reach, 0.5 * corner), SHORTEST_LOOK), LONGEST_LOOK)

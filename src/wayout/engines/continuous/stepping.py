@@ -6,7 +6,7 @@ from wayout.building.arrays import DOORWAY
 from wayout.building.sight import lines_near, offset_from, passing, side_of
 from wayout.compiled import Array, Record, inlined
 from wayout.engines.continuous.world import World, carried, stops, turned
-from wayout.state.people import LEAVING
+from wayout.state.people import LEAVING, LINGERING
 
 WALL_MARGIN = 0.005
 """Metres between a body and a wall."""
@@ -92,9 +92,9 @@ def step_among_lines(
         person.heading_x, person.heading_y = turned(crossing, person.heading_x, person.heading_y)
         person.way_x, person.way_y = turned(crossing, person.way_x, person.way_y)
         person.surface, person.zone, made = crossing.surface, crossing.zone, made + share * slid
-        person.station, person.gate, person.until_look = -1, -1, 0
+        person.station, person.gate, person.pivot, person.until_look = -1, -1, -1, 0
         if crossing.kind == DOORWAY:
-            person.activity = LEAVING
+            person.activity, person.until_look = LEAVING, LINGERING
             person.x, person.way_x, person.way_y = 2 * SKIN, 1, 0
         step_x, step_y = turned(crossing, (1 - share) * step_x, (1 - share) * step_y)
     return made, slot

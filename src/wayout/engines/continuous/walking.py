@@ -17,11 +17,12 @@ from wayout.state.people import CHECKING_OUT, GONE, LEAVING, PAUSING, WAITING, W
 
 REACTION_TIME = 0.23
 """Seconds in which heading, and speed as others see it, follow what a person wants."""
-SHARPEST_TURN = 0.7
-"""The tangent of the greatest angle by which neighbours turn someone from their way."""
-JAM_LOAD = 0.3
+MEMORY = 1.0
+"""Seconds over which hurry, crowding and load are smoothed."""
+URGENT_SPEED = 0.4
+"""The share by which full urgency raises free speed."""
 LEAST_MOBILITY = 0.08
-"""One whose overlaps add up to JAM_LOAD metres moves half as fast, and nobody slower than this share."""
+"""Nobody is slowed by squeezing to less than this share of their speed."""
 HINDERED = 0.5
 PATIENCE = 2.0
 """After PATIENCE seconds below the HINDERED share of their speed, people look for the best way afresh."""
@@ -31,14 +32,29 @@ HELD = 0.01
 REST_CHANCE = 0.3
 REST = 1.0
 """One who has not moved HELD metres in that time may stop pressing on for REST seconds. This undoes a wedge."""
-GONE_AT = 1.8
-"""Metres beyond a doorway at which a body no longer matters to those behind."""
+GLANCE = 0.5
+NUDGE = 0.02
+RETURNING = 0.15
+"""Every GLANCE seconds, those who have not started notice whether someone presses NUDGE metres into them. They give
+way, and afterwards drift back to their place at RETURNING metres per second."""
 
 SLOTS = MOST_CROSSINGS + 1
 """Rows for each person in the log of a step: the portals passed, and an area reached."""
 BATCH = 64
 
-_FELT = record(person="i8", speed="f8", turn="f8", load="f8", step_x="f8", step_y="f8", length="f8", clearance="f8")
+_FELT = record(
+    person="i8",
+    speed="f8",
+    turn="f8",
+    hurry="f8",
+    held_back="f8",
+    pushing="f8",
+    load="f8",
+    step_x="f8",
+    step_y="f8",
+    length="f8",
+    clearance="f8",
+)
 
 
 class Work(NamedTuple):
@@ -69,6 +85,25 @@ def _wished_speed(world: World, person: Record) -> float:
 
 
 @inlined
+def _is_alert(person: Record, dt: float) -> bool:
+    """Whether one who has not started attends to their neighbours in this step."""
+    person.resting_for -= dt
+    return bool(person.resting_for <= 0)
+
+
+@inlined
+def _give_way(person: Record, felt: Record, dt: float) -> None:
+    """The velocity of one who has not started."""
+    x, y = person.spot_x - person.x, person.spot_y - person.y
+    distance = math.sqrt(x * x + y * y)
+    if distance < 1e-3 and felt.load < NUDGE:
+        person.resting_for, felt.step_x, felt.step_y, felt.clearance = GLANCE, 0.0, 0.0, math.inf
+    else:
+        back = min(RETURNING / (distance + 1e-9), 1 / dt)
+        felt.step_x, felt.step_y = felt.step_x + back * x, felt.step_y + back * y
+
+
+@inlined
 def _face_the_way(world: World, person: Record, dt: float, found: Array) -> float:
     """Bring a person's way up to date. Returns the speed at which they would go along it."""
     person.hindered_for = person.hindered_for + dt if person.speed < HINDERED * person.wished_speed else 0.0
@@ -92,7 +127,7 @@ def _face_the_way(world: World, person: Record, dt: float, found: Array) -> floa
             person.way_x, person.way_y = x / distance, y / distance
     if person.heading_x == 0 and person.heading_y == 0:
         person.heading_x, person.heading_y = person.way_x, person.way_y
-    person.wished_speed = speed = _wished_speed(world, person)
+    person.wished_speed = speed = _wished_speed(world, person) * (1 + URGENT_SPEED * person.urgency)
     if person.resting_for > 0:
         person.resting_for -= dt
         return 0.0
@@ -101,7 +136,6 @@ def _face_the_way(world: World, person: Record, dt: float, found: Array) -> floa
 
 @inlined
 def _turn(person: Record, turn: float, rate: float) -> None:
-    turn = min(max(turn, -SHARPEST_TURN), SHARPEST_TURN)
     scale = rate / math.sqrt(1 + turn * turn)
     x = (1 - rate) * person.heading_x + scale * (person.way_x + turn * person.way_y)
     y = (1 - rate) * person.heading_y + scale * (person.way_y - turn * person.way_x)
@@ -128,18 +162,33 @@ def _goal_reached(world: World, person: Record) -> int:
 
 @inlined
 def _sense(world: World, person: Record, widest: float, found: Array, felt: Record) -> None:
-    view = person.radius + widest + VIEW_MARGIN
-    screens, joins, felt.clearance = gather_lines(world, person, view + VIEW_AHEAD, found)
-    allowed, felt.turn, felt.load, felt.step_x, felt.step_y = feel(world, person, view, found, screens, joins)
-    felt.speed = min(felt.speed, allowed)
+    rule, view = world.rule[0], person.radius + widest + VIEW_MARGIN
+    screens, joins, felt.clearance, care = gather_lines(world, person, view + VIEW_AHEAD, found)
+    time_gap = rule.time_gap * person.gap_factor
+    time_gap *= (1 - rule.urgent_gap * person.urgency) / (1 + rule.hurry * max(person.hurried, 0.0))
+    if world.sight.surfaces[person.surface].kind == STAIR:
+        time_gap *= rule.stair_gap
+    allowed, felt.turn, felt.hurry, felt.load, felt.step_x, felt.step_y = feel(
+        world, person, time_gap, view, found, screens, joins
+    )
+    allowed /= 1 + care * (1 - person.urgency)
+    felt.held_back = max(1 - allowed / felt.speed, 0.0) if felt.speed > 0 else 0.0
+    felt.speed, felt.pushing = min(felt.speed, allowed), min(felt.speed, rule.push * person.urgency**4)
 
 
 @inlined
-def _stride(person: Record, felt: Record, dt: float) -> None:
+def _stride(rule: Record, person: Record, felt: Record, dt: float) -> None:
     """Turn a person, and make their velocity from contact into their whole step."""
-    _turn(person, felt.turn, dt / REACTION_TIME)
-    squeeze = (felt.load * (1 / JAM_LOAD)) ** 2
-    mobility = max(1 / (1 + squeeze * squeeze), LEAST_MOBILITY)
+    if person.activity == WAITING:
+        _give_way(person, felt, dt)
+    _turn(person, min(max(felt.turn, -rule.sharpest_turn), rule.sharpest_turn), dt / REACTION_TIME)
+    person.hurried += dt / MEMORY * (felt.hurry - person.hurried)
+    person.crowded += dt / MEMORY * (felt.held_back - person.crowded)
+    person.load += dt / MEMORY * (felt.load - person.load)
+    person.peak_load = max(person.peak_load, person.load)
+    squeeze = (felt.load * (1 / rule.jam_load + rule.friction * person.urgency)) ** 2
+    slip = 1 / (1 + squeeze * squeeze)
+    felt.speed, mobility = max(felt.speed, slip * felt.pushing), max(slip, LEAST_MOBILITY)
     felt.step_x = dt * mobility * (felt.speed * person.heading_x + felt.step_x)
     felt.step_y = dt * mobility * (felt.speed * person.heading_y + felt.step_y)
     felt.speed, felt.length = mobility * felt.speed, math.sqrt(felt.step_x**2 + felt.step_y**2)
@@ -148,17 +197,22 @@ def _stride(person: Record, felt: Record, dt: float) -> None:
 @inlined
 def _move(world: World, person: Record, felt: Record, dt: float, found: Array, log: Array, logged: int) -> int:
     """Take the step. Returns the rows now used in the log, whose new times are shares of the step."""
-    speed, length = felt.speed, felt.length
+    speed, length, was_out, before = felt.speed, felt.length, person.activity == LEAVING, logged
     person.until_look -= length
     if felt.clearance > length + person.radius + WALL_MARGIN + EASING * dt:
         person.x, person.y = person.x + felt.step_x, person.y + felt.step_y
     else:
+        left = person.until_look
         made, logged = step_among_lines(world, person, felt.step_x, felt.step_y, dt, found, log, logged)
+        if was_out:
+            # A wall behind an exit area stands for the way on, and must not hold anyone up.
+            person.until_look = left if made > 0.7 * length else 0.0
         speed, length = speed * min(made / (length + 1e-12), 1.0), made
     person.speed += dt / REACTION_TIME * (speed - person.speed)
-    if person.activity == LEAVING:
-        person.activity = GONE if person.x > GONE_AT else LEAVING
-        return logged
+    if was_out and (person.until_look <= 0 or person.hindered_for > PATIENCE):
+        person.activity = GONE
+    if person.activity >= LEAVING or person.activity == WAITING:
+        return before if was_out else logged
     person.walked += length
     crossing = _goal_reached(world, person) if person.activity == WALKING else -1
     if crossing >= 0:
@@ -180,7 +234,7 @@ def walk(
     for start in range(first, end, BATCH):
         count = 0
         for column in range(start, min(start + BATCH, end)):
-            if people[order[column]].activity != WAITING:
+            if people[order[column]].activity != WAITING or _is_alert(people[order[column]], dt):
                 felt[count].person, felt[count].speed = (
                     order[column],
                     _face_the_way(world, people[order[column]], dt, found),
@@ -189,7 +243,7 @@ def walk(
         for k in range(count):
             _sense(world, people[felt[k].person], widest, work.found, felt[k])
         for k in range(count):
-            _stride(people[felt[k].person], felt[k], dt)
+            _stride(world.rule[0], people[felt[k].person], felt[k], dt)
         for k in range(count):
             before, logged = logged, _move(world, people[felt[k].person], felt[k], dt, found, log, logged)
             for row in range(before, logged):

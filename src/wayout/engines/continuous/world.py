@@ -6,6 +6,7 @@ from wayout.building.arrays import DOORWAY, Places, Routes, Sight, Ways
 from wayout.building.routes import OPEN
 from wayout.compiled import Array, Record, inlined
 from wayout.state.neighbours import Neighbours
+from wayout.state.people import WAITING
 
 
 class World(NamedTuple):
@@ -18,13 +19,20 @@ class World(NamedTuple):
     near: Neighbours
     passage: Array
     accepts: Array
+    rule: Array
+    """One row, with the fields of `Rule`."""
 
 
 @inlined
 def stops(world: World, line: Record, person: Record) -> bool:
-    """Whether a line is solid for a person: a wall, too narrow a gap, a shut portal, or an exit that is not theirs."""
+    """Whether a line is solid for a person: a wall, too narrow a gap, a shut portal, or an exit that is not theirs.
+
+    Those who have not started are not nudged through any portal.
+    """
     if line.crossing < 0:
         return bool(line.gap < world.ways.girths[person.width_class])
+    if person.activity == WAITING:
+        return True
     crossing = world.places.crossings[line.crossing]
     if crossing.kind == DOORWAY and not world.accepts[person.goal, crossing.portal]:
         return True

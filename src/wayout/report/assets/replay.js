@@ -8,10 +8,10 @@
  * @property {{name: string, colour: string}[]} groups
  * @property {{name: string, colour: string}[]} exits
  * @property {number} duration
- * @property {number} placed How many people there are, drawn or not.
+ * @property {number[]} out For each frame, how many people are out, drawn or not.
  * @property {number[]} times For each frame. The last is `duration`.
  * @property {number[]} counts For each frame, the people on each surface.
- * @property {number[]} frames For each person drawn, how many frames they are in, from the first.
+ * @property {number[]} frames For each person drawn, how many frames they are in, from their `firstFrame` on.
  *   Likewise `radius`, `group`, `exit` (-1 for none) and `exitTime`.
  * @property {number[]} x All frames of the first person, then of the next. Likewise `y`, `surface` and `speed`.
  */
@@ -279,10 +279,11 @@ export class Replay {
     const { run, time, mode, keys } = this, { pen } = view, discs = keys.map(() => []);
     const span = (run.times[frame + 1] ?? Infinity) - run.times[frame], since = time - run.times[frame];
     for (let who = 0, first = 0; who < run.frames.length; first += run.frames[who++]) {
-      const at = first + frame, shows = frame < run.frames[who] && this.scene.shows.get(run.surface[at]);
+      const own = frame - run.firstFrame[who], at = first + own;
+      const shows = own >= 0 && own < run.frames[who] && this.scene.shows.get(run.surface[at]);
       if (!shows || time > run.exitTime[who]) continue;
       // In their last frame people go on as they came, until they are out.
-      const from = frame + 1 < run.frames[who] ? at : at - 1;
+      const from = own + 1 < run.frames[who] ? at : at - 1;
       const taken = from === at ? span : run.times[frame] - run.times[frame - 1];
       const onward = (column) => column[from + 1] - column[from];
       const glides = from >= first && taken <= LONGEST_GLIDE && Math.hypot(onward(run.x), onward(run.y)) < 5 * taken;
@@ -310,7 +311,7 @@ export class Replay {
     find(".scrub").value = this.time;
     find(".scrub").setAttribute("aria-valuetext", clock);
     find(".clock").textContent = clock;
-    find(".tally").textContent = `${number(run.placed - inside)} out, ${number(inside)} inside`;
+    find(".tally").textContent = `${number(run.out[frame])} out, ${number(inside)} inside`;
   }
 }
 

@@ -1,0 +1,91 @@
+"""The constants of the walking rule. `fitting/fit.py` finds them, and docs/model.md gives the rule in full."""
+
+from dataclasses import asdict, dataclass, replace
+
+import numpy as np
+
+from wayout.compiled import Array
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Metres and seconds."""
+
+    time_gap: float
+    """That the mean person keeps to the one ahead."""
+    spare_gap: float
+    """The gap between bodies at which one would stand."""
+    lane_share: float
+    side_relief: float
+    """Per metre. A neighbour further to the side than `lane_share` of both radii is that much less in the way."""
+    right_of_way: float
+    """Added to the gap to one who does not lead, so that of two who meet, one goes first."""
+    following: float
+    """The share of a neighbour's speed that one counts on."""
+    oncoming_speed: float
+    """At which people still edge past one who comes straight at them."""
+    hurry: float
+    crowd_ahead: float
+    """Those close behind shorten the time gap, as far as they outweigh `crowd_ahead` times those in front."""
+    avoidance: float
+    avoidance_range: float
+    avoidance_of_followers: float
+    sidestep: float
+    sidestep_width: float
+    sharpest_turn: float
+    """The tangent of the greatest angle by which neighbours turn someone from their way."""
+    wide_turns: float
+    """How widely a crowd spreads over the room round a corner."""
+    contact: float
+    """Metres per second for each metre of overlap."""
+    jam_load: float
+    """One whose overlaps add up to this moves half as fast."""
+    care: float
+    care_range: float
+    """Near the jamb of a 1 m door the speed that others allow is divided by 1 + `care`; by more in less room."""
+    care_in_narrows: float
+    stair_gap: float
+    """Multiplies the time gap on stairs."""
+    urgent_gap: float
+    """The share of the time gap that full urgency takes away."""
+    push: float
+    """The speed at which one of full urgency presses on, whoever is in the way."""
+    friction: float
+    """Per metre of overlap: how much harder bodies that press at full urgency find it to slip past each other."""
+
+    def as_array(self) -> Array:
+        values = asdict(self)
+        return np.array([tuple(values.values())], [(name, "f4") for name in values])
+
+
+LABORATORY = Rule(
+    time_gap=0.69,
+    spare_gap=0.035,
+    lane_share=0.913,
+    side_relief=4.752,
+    right_of_way=0.041,
+    following=0.42,
+    oncoming_speed=0.793,
+    hurry=2.54,
+    crowd_ahead=0.435,
+    avoidance=2.201,
+    avoidance_range=1.266,
+    avoidance_of_followers=0.766,
+    sidestep=5.982,
+    sidestep_width=0.823,
+    sharpest_turn=1.19,
+    wide_turns=0.9,
+    contact=5.0,
+    jam_load=0.3,
+    care=0.6,
+    care_range=1.098,
+    care_in_narrows=1.181,
+    stair_gap=1.0,
+    urgent_gap=0.5,
+    push=0.7,
+    friction=8.0,
+)
+
+DESIGN = replace(LABORATORY, time_gap=0.85, hurry=0.5, care=2.0, stair_gap=1.0)
+
+RULES = {"laboratory": LABORATORY, "design": DESIGN}
