@@ -9,8 +9,9 @@ import numpy as np
 
 from wayout.building import Building
 from wayout.compiled import Array
+from wayout.engines.continuous.going import SLOTS, work_space
 from wayout.engines.continuous.rule import RULES
-from wayout.engines.continuous.walking import SLOTS, walk, work_space
+from wayout.engines.continuous.walking import walk
 from wayout.engines.continuous.world import World
 from wayout.state import State
 from wayout.state.neighbours import neighbours_for, sort_people

@@ -1,137 +1,26 @@
 """One time step for a range of people. Each reads the snapshot and writes only their own row."""
 
 import math
-from typing import NamedTuple
 
-import numpy as np
-
-from wayout.building.arrays import EXIT_AREA, RAMP, STAIR, record
-from wayout.building.routes import OPEN
+from wayout.building.arrays import STAIR
 from wayout.compiled import Array, Record, inlined, kernel
 from wayout.engines.continuous.feeling import VIEW_AHEAD, VIEW_MARGIN, feel, gather_lines
-from wayout.engines.continuous.looking import look
-from wayout.engines.continuous.stepping import EASING, MOST_CROSSINGS, WALL_MARGIN, step_among_lines
-from wayout.engines.continuous.world import World, is_inside
-from wayout.state.chance import next_chance
-from wayout.state.people import CHECKING_OUT, GONE, LEAVING, PAUSING, WAITING, WALKING
+from wayout.engines.continuous.going import (
+    BATCH,
+    MEMORY,
+    REACTION_TIME,
+    SLOTS,
+    Work,
+    face_the_way,
+    give_way,
+    is_alert,
+    move,
+)
+from wayout.engines.continuous.world import World
+from wayout.state.people import WAITING
 
-REACTION_TIME = 0.23
-"""Seconds in which heading, and speed as others see it, follow what a person wants."""
-MEMORY = 1.0
-"""Seconds over which hurry, crowding and load are smoothed."""
-URGENT_SPEED = 0.4
-"""The share by which full urgency raises free speed."""
 LEAST_MOBILITY = 0.08
 """Nobody is slowed by squeezing to less than this share of their speed."""
-HINDERED = 0.5
-PATIENCE = 2.0
-"""After PATIENCE seconds below the HINDERED share of their speed, people look for the best way afresh."""
-REPLAN_AFTER = 1.0
-"""Metres. Nearer than this to where they last sought it, the best way is still the same."""
-HELD = 0.01
-REST_CHANCE = 0.3
-REST = 1.0
-"""One who has not moved HELD metres in that time may stop pressing on for REST seconds. This undoes a wedge."""
-GLANCE = 0.5
-NUDGE = 0.02
-RETURNING = 0.15
-"""Every GLANCE seconds, those who have not started notice whether someone presses NUDGE metres into them. They give
-way, and afterwards drift back to their place at RETURNING metres per second."""
-
-SLOTS = MOST_CROSSINGS + 1
-"""Rows for each person in the log of a step: the portals passed, and an area reached."""
-BATCH = 64
-
-_FELT = record(
-    person="i8",
-    speed="f8",
-    turn="f8",
-    hurry="f8",
-    held_back="f8",
-    pushing="f8",
-    load="f8",
-    step_x="f8",
-    step_y="f8",
-    length="f8",
-    clearance="f8",
-)
-
-
-class Work(NamedTuple):
-    """One thread's scratch space."""
-
-    found: Array
-    felt: Array
-
-
-def work_space(most_lines: int) -> Work:
-    return Work(np.zeros((2, max(most_lines, 64)), np.int32), np.zeros(BATCH, _FELT))
-
-
-@inlined
-def _wished_speed(world: World, person: Record) -> float:
-    surface = world.sight.surfaces[person.surface]
-    if surface.kind == STAIR:
-        speed, level = (
-            (person.speed_down, person.level_down) if person.way_x >= 0 else (person.speed_up, person.level_up)
-        )
-        return float(min(speed * surface.speed_factor, person.free_speed) if level else speed)
-    factor = surface.speed_factor if surface.kind == RAMP else 1.0
-    for index in range(surface.first_region, surface.end_region):
-        region = world.places.regions[index]
-        if region.speed_factor < factor and is_inside(world, region, person.x, person.y):
-            factor = region.speed_factor
-    return float(factor * person.free_speed)
-
-
-@inlined
-def _is_alert(person: Record, dt: float) -> bool:
-    """Whether one who has not started attends to their neighbours in this step."""
-    person.resting_for -= dt
-    return bool(person.resting_for <= 0)
-
-
-@inlined
-def _give_way(person: Record, felt: Record, dt: float) -> None:
-    """The velocity of one who has not started."""
-    x, y = person.spot_x - person.x, person.spot_y - person.y
-    distance = math.sqrt(x * x + y * y)
-    if distance < 1e-3 and felt.load < NUDGE:
-        person.resting_for, felt.step_x, felt.step_y, felt.clearance = GLANCE, 0.0, 0.0, math.inf
-    else:
-        back = min(RETURNING / (distance + 1e-9), 1 / dt)
-        felt.step_x, felt.step_y = felt.step_x + back * x, felt.step_y + back * y
-
-
-@inlined
-def _face_the_way(world: World, person: Record, dt: float, found: Array) -> float:
-    """Bring a person's way up to date. Returns the speed at which they would go along it."""
-    person.hindered_for = person.hindered_for + dt if person.speed < HINDERED * person.wished_speed else 0.0
-    if person.activity == WALKING:
-        if person.hindered_for > PATIENCE:
-            person.until_look, person.hindered_for = 0, 0
-            if person.walked - person.planned_at > REPLAN_AFTER:
-                person.station = -1
-            held = abs(person.x - person.held_x) + abs(person.y - person.held_y) < HELD
-            person.resting_for = REST if held and next_chance(person) < REST_CHANCE else 0.0
-            person.held_x, person.held_y = person.x, person.y
-        if person.until_look <= 0:
-            person.wished_speed = max(person.wished_speed, 0.01)
-            look(world, person, found)
-    elif person.activity == PAUSING:
-        x, y = person.spot_x - person.x, person.spot_y - person.y
-        distance = math.sqrt(x * x + y * y)
-        if distance < person.radius or person.hindered_for > PATIENCE:
-            person.spot_x, person.spot_y, person.way_x, person.way_y = person.x, person.y, 0, 0
-        else:
-            person.way_x, person.way_y = x / distance, y / distance
-    if person.heading_x == 0 and person.heading_y == 0:
-        person.heading_x, person.heading_y = person.way_x, person.way_y
-    person.wished_speed = speed = _wished_speed(world, person) * (1 + URGENT_SPEED * person.urgency)
-    if person.resting_for > 0:
-        person.resting_for -= dt
-        return 0.0
-    return 0.0 if person.activity == CHECKING_OUT or (person.way_x == 0 and person.way_y == 0) else speed
 
 
 @inlined
@@ -145,19 +34,6 @@ def _turn(person: Record, turn: float, rate: float) -> None:
         x, y = x - side * person.heading_y, y + side * person.heading_x
     scale = 1 / (math.sqrt(x * x + y * y) + 1e-12)
     person.heading_x, person.heading_y = x * scale, y * scale
-
-
-@inlined
-def _goal_reached(world: World, person: Record) -> int:
-    """The crossing of the exit area or waypoint that a person is in and wants, or -1."""
-    surface = world.sight.surfaces[person.surface]
-    for index in range(surface.first_region, surface.end_region):
-        region = world.places.regions[index]
-        if region.crossing >= 0 and is_inside(world, region, person.x, person.y):
-            portal = world.places.crossings[region.crossing].portal
-            if world.accepts[person.goal, portal] and world.passage[region.crossing] == OPEN:
-                return int(region.crossing)
-    return -1
 
 
 @inlined
@@ -180,7 +56,7 @@ def _sense(world: World, person: Record, widest: float, found: Array, felt: Reco
 def _stride(rule: Record, person: Record, felt: Record, dt: float) -> None:
     """Turn a person, and make their velocity from contact into their whole step."""
     if person.activity == WAITING:
-        _give_way(person, felt, dt)
+        give_way(person, felt, dt)
     _turn(person, min(max(felt.turn, -rule.sharpest_turn), rule.sharpest_turn), dt / REACTION_TIME)
     person.hurried += dt / MEMORY * (felt.hurry - person.hurried)
     person.crowded += dt / MEMORY * (felt.held_back - person.crowded)
@@ -194,35 +70,6 @@ def _stride(rule: Record, person: Record, felt: Record, dt: float) -> None:
     felt.speed, felt.length = mobility * felt.speed, math.sqrt(felt.step_x**2 + felt.step_y**2)
 
 
-@inlined
-def _move(world: World, person: Record, felt: Record, dt: float, found: Array, log: Array, logged: int) -> int:
-    """Take the step. Returns the rows now used in the log, whose new times are shares of the step."""
-    speed, length, was_out, before = felt.speed, felt.length, person.activity == LEAVING, logged
-    person.until_look -= length
-    if felt.clearance > length + person.radius + WALL_MARGIN + EASING * dt:
-        person.x, person.y = person.x + felt.step_x, person.y + felt.step_y
-    else:
-        left = person.until_look
-        made, logged = step_among_lines(world, person, felt.step_x, felt.step_y, dt, found, log, logged)
-        if was_out:
-            # A wall behind an exit area stands for the way on, and must not hold anyone up.
-            person.until_look = left if made > 0.7 * length else 0.0
-        speed, length = speed * min(made / (length + 1e-12), 1.0), made
-    person.speed += dt / REACTION_TIME * (speed - person.speed)
-    if was_out and (person.until_look <= 0 or person.hindered_for > PATIENCE):
-        person.activity = GONE
-    if person.activity >= LEAVING or person.activity == WAITING:
-        return before if was_out else logged
-    person.walked += length
-    crossing = _goal_reached(world, person) if person.activity == WALKING else -1
-    if crossing >= 0:
-        log[logged].crossing, log[logged].time = crossing, 1.0
-        if world.places.crossings[crossing].kind == EXIT_AREA:
-            person.activity = CHECKING_OUT
-        return logged + 1
-    return logged
-
-
 @kernel
 def walk(
     world: World, people: Array, log: Array, work: Work, widest: float, dt: float, time: float, first: int, end: int
@@ -234,10 +81,10 @@ def walk(
     for start in range(first, end, BATCH):
         count = 0
         for column in range(start, min(start + BATCH, end)):
-            if people[order[column]].activity != WAITING or _is_alert(people[order[column]], dt):
+            if people[order[column]].activity != WAITING or is_alert(people[order[column]], dt):
                 felt[count].person, felt[count].speed = (
                     order[column],
-                    _face_the_way(world, people[order[column]], dt, found),
+                    face_the_way(world, people[order[column]], dt, found),
                 )
                 count += 1
         for k in range(count):
@@ -245,7 +92,7 @@ def walk(
         for k in range(count):
             _stride(world.rule[0], people[felt[k].person], felt[k], dt)
         for k in range(count):
-            before, logged = logged, _move(world, people[felt[k].person], felt[k], dt, found, log, logged)
+            before, logged = logged, move(world, people[felt[k].person], felt[k], dt, found, log, logged)
             for row in range(before, logged):
                 log[row].person, log[row].time = felt[k].person, time + dt * log[row].time
     return logged - SLOTS * first
