@@ -11,8 +11,7 @@ import pandas as pd
 import setups
 from ruamel.yaml import YAML
 
-from wayout.studies.verification.experiments import tables
-from wayout.studies.verification.runs import SCENARIOS
+from wayout.studies.verification.experiments import tables, trials
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 import cases
@@ -80,7 +79,7 @@ def main():
     yaml.width, yaml.sort_base_mapping_type_on_output = 116, False
     yaml.representer.ignore_aliases = lambda _: True
     for name, setup, comment in experiments():
-        with (SCENARIOS / "experiments" / f"{name}.yaml").open("w", encoding="utf-8") as file:
+        with trials.path_of(name).open("w", encoding="utf-8") as file:
             file.writelines(f"# {line}\n" for paragraph in comment for line in textwrap.wrap(paragraph, 118))
             yaml.dump({"name": name, "time_limit": TIME_LIMIT} | setup.scenario, file)
         gauges.append((name, *setup.line, *setup.area))

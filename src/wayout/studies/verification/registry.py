@@ -1,8 +1,10 @@
 """The suites, in the order of the report."""
 
 from wayout.studies.verification.cases import Suite
+from wayout.studies.verification.experiments.suite import EXPERIMENTS
 from wayout.studies.verification.standards import suites as standards
 
 SUITES: list[Suite] = [
     *standards.SUITES,
+    EXPERIMENTS,
 ]

@@ -1,0 +1,1 @@
+"""The laboratory experiments: Wayout beside measured crowds, and beside JuPedSim."""
