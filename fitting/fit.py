@@ -32,7 +32,7 @@ TWO_WAY = [1.55, 1.39, 1.15, 0.92, 0.71, 0.55, 0.46, 0.3]
 LIMITS = {
     "laboratory": {
         "time_gap": (0.4, 1.3),
-        "spare_gap": (-0.04, 0.12),
+        "spare_gap": (-0.03, 0.015),
         "lane_share": (0.3, 1.1),
         "side_relief": (1.5, 15),
         "right_of_way": (0.03, 0.2),
@@ -144,9 +144,11 @@ def laboratory_errors(rule, seed):
         yield f"{name}: flow", flow, math.log(flow / np.clip(flow, least, most)) / 0.06
         if curve:
             yield f"{name}: speed at {density:.0f}", speed, (speed - np.interp(density, DENSITIES, curve)) / 0.1
-    for start in (0.6, 1.2, 2, 3):
+    for start in (0.4, 1.2, 2, 3):
         _, density, speed = observe(setups.full_corridor(start, 1.8), rule, seed, 16)
         yield f"corridor at {start}", speed, (speed - np.interp(density, DENSITIES, ONE_WAY)) / 0.08
+    *_, speed = observe(setups.full_corridor(1.1 / 0.45, 0.45), rule, seed, 16)
+    yield "single file at 1.1 a metre", speed, max(speed - 0.75, 0) / 0.08  # RiMEA's band reaches up to 0.84.
     yield from hard_cases("laboratory", rule, seed)
 
 
