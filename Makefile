@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs benchmark
+.PHONY: demo test lint docs validation benchmark
 
 demo: .venv/.runtime
 	$(BIN)/wayout demo
@@ -17,6 +17,9 @@ lint: .venv/.dev
 
 docs: .venv/.runtime
 	$(BIN)/python -m wayout.scenario.reference > docs/reference.md
+
+validation: .venv/.runtime
+	$(BIN)/wayout verify --markdown docs/validation.md
 
 benchmark: .venv/.benchmarks
 	$(BIN)/python benchmarks/speed_ratio.py

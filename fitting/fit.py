@@ -52,11 +52,12 @@ LIMITS = {
         "wide_turns": (0.5, 1.5),
     },
     "design": {
-        "time_gap": (0.6, 1.3),
-        "hurry": (0, 3),
-        "care": (0.5, 6),
+        "time_gap": (0.9, 1.6),
+        "hurry": (0, 1),
+        "care": (0.5, 4),
         "care_in_narrows": (0.5, 1.5),
-        "stair_gap": (0.6, 2.5),
+        "stair_gap": (0.3, 1.5),
+        "stair_care": (0, 2.5),
     },
 }
 
@@ -157,10 +158,16 @@ def design_errors(rule, seed):
     for width, (count, size) in (rooms | {5: (400, (12, 20))}).items():
         ratio = whole_flow(setups.room_door(count, width, size), rule, seed) / sfpe_flow(width)
         yield f"door {width}", ratio, math.log(ratio / 0.98) / 0.05
+    for width in (1.2, 2.5, 5):
+        setup = setups.open_door(round(80 * width), width, 0.2, "design", 1.5)
+        ratio = observe(setup, rule, seed)[0] / sfpe_flow(width)
+        yield f"inner door {width}", ratio, math.log(ratio) / 0.05
+    ratio = whole_flow(setups.stairwell(), rule, seed) / sfpe_flow(1.2, stair=True)
+    yield "stairwell", ratio, math.log(ratio) / 0.05
     for width in (1.0, 1.4, 2.0):
         ratio = whole_flow(setups.stair(round(80 * width), width), rule, seed) / sfpe_flow(width, stair=True)
         yield f"stair {width}", ratio, math.log(ratio) / 0.08
-    for start in (0.5, 1, 1.5, 2, 3, 4):
+    for start in (1, 1.5, 2, 3):
         _, density, speed = observe(setups.full_corridor(start, 2.4, "design"), rule, seed, 16)
         yield f"corridor at {start}", speed, (speed - 1.34 * (1 - math.exp(-1.913 * (1 / density - 1 / 5.4)))) / 0.08
     yield from hard_cases("design", rule, seed)

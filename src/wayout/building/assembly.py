@@ -23,7 +23,7 @@ from wayout.scenario.layout import Flight, Layout
 from wayout.scenario.model import Ramp
 from wayout.scenario.problems import Problem, ScenarioError
 
-OUTSIDE_DEPTH = 2.5
+OUTSIDE_DEPTH = 4.0
 """Metres of ground beyond a doorway."""
 
 

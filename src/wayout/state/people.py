@@ -6,7 +6,7 @@ WAITING, WALKING, PAUSING, CHECKING_OUT, LEAVING, GONE, EXPECTED = range(7)
 """A person's activity: before their first step; on their way; at a waypoint; in an exit area until it takes them;
 out, but still a body for those behind; out; yet to enter. Those before LEAVING are in the building."""
 
-LINGERING = 1.8
+LINGERING = 3.0
 """Metres that someone walks on once they are out. If they vanished at once, an exit would swallow its queue."""
 
 ANY_EXIT = 0

@@ -45,7 +45,8 @@ class Rule:
     """Near the jamb of a 1 m door the speed that others allow is divided by 1 + `care`; by more in less room."""
     care_in_narrows: float
     stair_gap: float
-    """Multiplies the time gap on stairs."""
+    stair_care: float
+    """On a stair the time gap is multiplied by `stair_gap`, and care is `stair_care` over the square of its width."""
     urgent_gap: float
     """The share of the time gap that full urgency takes away."""
     push: float
@@ -81,11 +82,12 @@ LABORATORY = Rule(
     care_range=1.32,
     care_in_narrows=1.252,
     stair_gap=1.0,
+    stair_care=0.0,
     urgent_gap=0.3,
     push=0.8,
     friction=7.0,
 )
 
-DESIGN = replace(LABORATORY, time_gap=1.1, hurry=0.004, care=2.074, care_in_narrows=0.901, stair_gap=0.63)
+DESIGN = replace(LABORATORY, time_gap=1.1, hurry=0.1, care=2.074, care_in_narrows=0.901, stair_gap=0.8, stair_care=0.8)
 
 RULES = {"laboratory": LABORATORY, "design": DESIGN}

@@ -3,7 +3,7 @@
 import math
 
 from wayout.building.arrays import STAIR
-from wayout.compiled import Array, Record, inlined, kernel
+from wayout.compiled import Array, Record, float64, inlined, kernel
 from wayout.engines.continuous.feeling import VIEW_AHEAD, VIEW_MARGIN, feel, gather_lines
 from wayout.engines.continuous.going import (
     BATCH,
@@ -37,6 +37,21 @@ def _turn(person: Record, turn: float, rate: float) -> None:
 
 
 @inlined
+def _care_for_stairs(world: World, person: Record, care: float, joins: int) -> float:
+    """On a stair, and about to step onto one, people heed its width instead of the corners.
+
+    A flight then passes as many whether it is entered straight on, or round the newel of a landing.
+    """
+    on_stair = world.sight.surfaces[person.surface].kind == STAIR
+    if person.station < 0 or not (on_stair or joins):
+        return care
+    crossing = world.places.crossings[world.ways.gates[world.ways.vertices[person.station].gate].crossing]
+    if on_stair:
+        return float64(world.rule[0].stair_care / crossing.width**2)
+    return 0.0 if world.sight.surfaces[crossing.surface].kind == STAIR else care
+
+
+@inlined
 def _sense(world: World, person: Record, widest: float, found: Array, felt: Record) -> None:
     rule, view = world.rule[0], person.radius + widest + VIEW_MARGIN
     screens, joins, felt.clearance, care = gather_lines(world, person, view + VIEW_AHEAD, found)
@@ -44,6 +59,7 @@ def _sense(world: World, person: Record, widest: float, found: Array, felt: Reco
     time_gap *= (1 - rule.urgent_gap * person.urgency) / (1 + rule.hurry * max(person.hurried, 0.0))
     if world.sight.surfaces[person.surface].kind == STAIR:
         time_gap *= rule.stair_gap
+    care = _care_for_stairs(world, person, care, joins)
     allowed, felt.turn, felt.hurry, felt.load, felt.step_x, felt.step_y = feel(
         world, person, time_gap, view, found, screens, joins
     )
