@@ -48,14 +48,15 @@ def test_pedpy_measures_the_same(name):
     line = pedpy.MeasurementLine([(value, side) if axis == "x" else (side, value) for side in (-20, 20)])
     crossings = np.sort(pedpy.compute_n_t(traj_data=tracks, measurement_line=line)[1].frame) * FRAME
     assert len(crossings) == len(result.people)
-    first, last = np.quantile(crossings, [0.1, 0.9])
-    assert ours.flow == pytest.approx(0.8 * (len(crossings) - 1) / (last - first), rel=0.03)
+    first, last = (int(share * len(crossings)) for share in (0.1, 0.9))
+    assert ours.flow == pytest.approx((last - first) / (crossings[last] - crossings[first]), rel=0.01)
     own_tracks = Tracks.of(frames)
     own_crossings = own_tracks.crossings(axis, value)
     assert own_crossings == pytest.approx(crossings, abs=1.01 * FRAME)
 
     chosen = own_tracks.steady_frames(own_crossings)
-    area, floor = pedpy.MeasurementArea(where.area), pedpy.WalkableArea(trials.floor_of(result).geoms[0])
+    area, floor = pedpy.MeasurementArea(where.area), pedpy.WalkableArea(trials.floor_of(result) & where.view)
+    data = data[shapely.contains_xy(where.view, data.x, data.y)]
     some = pedpy.TrajectoryData(data=data[data.frame.isin(chosen)], frame_rate=1 / FRAME)
     cells = pedpy.compute_individual_voronoi_polygons(traj_data=some, walkable_area=floor)
     density, parts = pedpy.compute_voronoi_density(individual_voronoi_data=cells, measurement_area=area)
@@ -68,6 +69,10 @@ def test_pedpy_measures_the_same(name):
     theirs = pd.merge(density, speed, on="frame").set_index("frame").loc[chosen, ["density", "speed"]]
     assert len(chosen) > 10
     assert ours.points == pytest.approx(theirs.to_numpy(), rel=1e-3)
+
+
+def test_those_who_wait_out_of_sight_do_not_slow_a_lone_walker():
+    assert trials.trial(tables.LONE_WALKERS, 1).points[:, 1].mean() == pytest.approx(1.55, abs=0.15)
 
 
 def test_steady_flow_ignores_the_start_and_the_stragglers():
@@ -132,7 +137,7 @@ def test_the_tables_and_the_files_agree():
 def test_a_run_is_sound_as_it_ships(run):
     checked = wayout.check(trials.path_of(run.name))
     assert checked.errors == []
-    assert len(checked.people) == run.people
+    assert abs(len(checked.people) - run.people) <= 1, "two equal streams may round an odd count"
     assert checked.scenario.calibration == "laboratory"
 
 
@@ -155,7 +160,7 @@ def test_a_quick_experiment_holds(name):
         ("lab-door-ends", {"calibration": "design"}, "ao-300"),
         ("lab-door-ends", {"time_limit": 5}, "ao-300"),
         ("lab-counterflow", {"time_limit": 5}, "locked"),
-        ("lab-junction", {"people.0.speed": 0.8, "people.1.speed": 0.8}, "Mean error of speed"),
+        ("lab-corner", {"people.0.speed": 1.0}, "Mean error of speed"),
     ],
 )
 def test_a_wrong_simulation_misses(spoil, name, changes, figure):

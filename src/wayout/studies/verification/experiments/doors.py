@@ -113,7 +113,7 @@ def published_widths() -> Findings:
     doors = []
     for width, studies in tables.published_flows().items():
         what, flows = f"{width:g} m ({', '.join(studies)})", studies.values()
-        fitted = width in tables.FITTED_WIDTHS or _in_fit(width)
+        fitted = width in tables.FITTED_WIDTHS
         doors.append(Door(door_name(width), what, width, _flow_at(width), min(flows), max(flows), fitted))
     note = (
         f"A plain door in a wall 0.4 m thick, as the mean of {WIDTH_SEEDS} seeds. The range runs from the lowest to "
@@ -122,10 +122,6 @@ def published_widths() -> Findings:
         "ways of counting differ, and are not rebuilt. Kretz's 0.4 m is below the range of widths that is judged."
     )
     return _findings(doors, _mean_errors(doors), note)
-
-
-def _in_fit(width: float) -> bool:
-    return any(run.fitted and run.width == width for run in tables.door_runs())
 
 
 def kinks(widths: Sequence[float], flows: Sequence[float]) -> list[float]:

@@ -21,7 +21,8 @@ EXPERIMENTS = Suite(
     "set for a run but the free speed: 1.55 m/s (sd 0.18) for adults. Each scenario file says what it assumes. "
     "Simulated tracks are measured as the real ones were. Steady flow is the slope between the 10% and the 90% "
     "crossing of a line. Density and speed are Voronoi means over an area, once a second between the 25% and the 75% "
-    "crossing. Repeats of one real experiment differ by about 8%. Each row says whether the optimiser that fitted the "
+    "crossing, of the people within 6.5 m, which is about what the cameras saw. "
+    "Repeats of one real experiment differ by about 8%. Each row says whether the optimiser that fitted the "
     "walking rule saw its run. No seed here was used in the fit.",
     f"{_JUELICH}.",
     [

@@ -35,6 +35,12 @@ class Tracks:
         points[frame, who] = frames[["x", "y"]].to_numpy(float)
         return cls(points, interval)
 
+    def within(self, box: shapely.Geometry) -> Self:
+        """What a camera sees that covers this rectangle."""
+        low, high = np.reshape(box.bounds, (2, 2))
+        seen = ((low < self.points) & (self.points < high)).all(axis=-1, keepdims=True)
+        return type(self)(np.where(seen, self.points, np.nan), self.interval)
+
     def crossings(self, axis: str, value: float) -> Floats:
         """When people first crossed the line on which `axis` has this value, in order."""
         offset = self.points[..., "xy".index(axis)] - value
@@ -45,11 +51,12 @@ class Tracks:
         return np.sort((frame + before / (before - after)) * self.interval)
 
     def steady_frames(self, crossings: Floats) -> list[int]:
-        """One frame a second, from the 25% to the 75% crossing."""
+        """One frame a second, from the 25% to the 75% crossing, unless nobody is in it."""
         if not len(crossings):
             return []
         start, end = crossings[[_rank(crossings, 0.25), _rank(crossings, 0.75)]]
-        return [round(time / self.interval) for time in np.arange(start, end, 1.0)]
+        frames = (round(time / self.interval) for time in np.arange(start, end, 1.0))
+        return [frame for frame in frames if np.isfinite(self.points[frame]).any()]
 
     def speeds(self, frame: int) -> Floats:
         """Over the span to both sides; over one side for someone who has just come or is about to go."""

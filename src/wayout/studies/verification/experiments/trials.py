@@ -20,6 +20,8 @@ RUN_SEEDS = 8
 """For each laboratory run."""
 LOCK_TIME = 40.0
 """A run has locked if people are inside and nobody has got out for this many seconds."""
+CAMERA_REACH = 6.5
+"""Metres from the middle of the measuring area. As in the real runs, those who wait further off have no cell."""
 CORRIDOR_REACH = 4.0
 """Metres from the middle of a two-way corridor to its ends."""
 
@@ -30,6 +32,10 @@ class Gauge:
 
     line: tuple[str, float]
     area: shapely.Geometry
+
+    @property
+    def view(self) -> shapely.Geometry:
+        return self.area.centroid.buffer(CAMERA_REACH, cap_style="square")
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +80,10 @@ def measure(name: str, tracks: Tracks, exit_times: Floats, floor: shapely.Geomet
     """`exit_times` is NaN for those who stayed inside. Density, speed and lanes are measured if `floor` is given."""
     where = gauge(name)
     crossings, time = tracks.crossings(*where.line), float(exit_times.max())
-    frames = [] if floor is None else tracks.steady_frames(crossings)
+    frames: list[int] = []
+    if floor is not None:
+        tracks, floor = tracks.within(where.view), floor.intersection(where.view)
+        frames = tracks.steady_frames(crossings)
     order, shuffled = tracks.lane_order(frames, CORRIDOR_REACH)
     return Trial(
         flow=math.nan if math.isnan(time) else steady_flow(crossings),
