@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayout.building.arrays import EXIT_AREA, RAMP, STAIR, record
+from wayout.building.arrays import EXIT_AREA, OUTSIDE, RAMP, STAIR, record
 from wayout.building.routes import OPEN
 from wayout.compiled import Array, Record, inlined
 from wayout.engines.continuous.looking import look
@@ -145,18 +145,24 @@ def _goal_reached(world: World, person: Record) -> int:
 
 
 @inlined
-def move(world: World, person: Record, felt: Record, dt: float, found: Array, log: Array, logged: int) -> int:
-    """Take the step. Returns the rows now used in the log, whose new times are shares of the step."""
+def move(
+    world: World, person: Record, felt: Record, dt: float, found: Array, log: Array, logged: int, give: float = 0.0
+) -> int:
+    """Take the step. Returns the rows now used in the log, whose new times are shares of the step.
+
+    The body may overlap a wall by `give` metres.
+    """
     speed, length, was_out, before = felt.speed, felt.length, person.activity == LEAVING, logged
     person.until_look -= length
     if felt.clearance > length + person.radius + WALL_MARGIN + EASING * dt:
         person.x, person.y = person.x + felt.step_x, person.y + felt.step_y
     else:
         left = person.until_look
-        made, logged = step_among_lines(world, person, felt.step_x, felt.step_y, dt, found, log, logged)
+        made, logged = step_among_lines(world, person, felt.step_x, felt.step_y, dt, found, log, logged, give)
         if was_out:
             # A wall behind an exit area stands for the way on, and must not hold anyone up.
-            person.until_look = left if made > 0.7 * length else 0.0
+            held = made < 0.3 * length and world.sight.surfaces[person.surface].kind != OUTSIDE
+            person.until_look = 0.0 if held else left
         speed, length = speed * min(made / (length + 1e-12), 1.0), made
     person.speed += dt / REACTION_TIME * (speed - person.speed)
     if was_out and (person.until_look <= 0 or person.hindered_for > PATIENCE):
