@@ -9,6 +9,7 @@ from wayout.scenario.kinds import KINDS
 from wayout.scenario.parameters import LONGEST_TIME, Name, Number, Section, Whole, parameter
 from wayout.scenario.problems import Origin, Problem
 from wayout.scenario.shapes import Line, Obstacle, Point, Shape
+from wayout.scenario.walking import Walking
 
 FORMAT = 1
 MOST_PEOPLE = 1_000_000
@@ -235,8 +236,9 @@ class Scenario(Section):
     )
     dt: Number = parameter(0.1, about="The time step.", unit="s", ge=0.001, le=0.1)
     engine: Literal["continuous"] = parameter("continuous", about="What moves the people.")
+    walking: Walking = parameter(Walking(), about="The walking model.")
     calibration: Literal["design", "laboratory"] = parameter(
-        "design", about="`design` aims at the SFPE hand method's door flows, `laboratory` at measured ones."
+        "design", about="Tunes `headway`: `design` to the SFPE hand method's door flows, `laboratory` to measured ones."
     )
     alarm: Alarm = parameter(Alarm(), about="When people are told to leave. Time 0 is ignition.")
     floors: tuple[Floor, ...] = parameter(about="The levels of the building.", min_length=1)

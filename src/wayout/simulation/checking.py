@@ -12,6 +12,7 @@ from wayout.population import populate
 from wayout.scenario import Problem, Scenario, ScenarioError
 from wayout.scenario.layout import Layout, expand
 from wayout.scenario.validation import Source, read
+from wayout.simulation.starting import start_problems, walking_warnings
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +61,9 @@ def _prepare(scenario: Scenario, dropped: frozenset[str], whole_building: bool) 
         return Check(layout.problems + error.problems, layout=layout)
     whole_building &= all(problem.path[0] == "people" or problem.severity == "warning" for problem in layout.problems)
     people, problems = populate(building, scenario.seed, check_routes=whole_building)
+    if all(problem.severity == "warning" for problem in problems):
+        problems += start_problems(building, people)
+    problems += walking_warnings(scenario)
     return Check(layout.problems + building.problems + problems, None, layout, building, people)
 
 

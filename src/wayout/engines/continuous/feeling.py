@@ -9,12 +9,11 @@ import numpy as np
 from wayout.building.routes import SHUT
 from wayout.building.sight import lines_near
 from wayout.compiled import Array, Record, inlined
-from wayout.engines.continuous.world import World, carried
+from wayout.engines.continuous.seeing import in_sight, turned_back, view_through
+from wayout.engines.continuous.world import World
 from wayout.lanes import (
     WIDTH,
     Lanes,
-    Mask,
-    first_lanes,
     greater,
     least,
     lesser,
@@ -25,7 +24,7 @@ from wayout.lanes import (
     total,
     where,
 )
-from wayout.state.neighbours import RADIUS, SPEED, WAY_X, WAY_Y, X, Y, band_at, columns_between
+from wayout.state.neighbours import RADIUS, SPEED, WAY_X, WAY_Y, columns_between
 
 VIEW_AHEAD = 0.6
 VIEW_MARGIN = 0.8
@@ -78,15 +77,6 @@ def gather_lines(world: World, person: Record, reach: float, found: Array) -> tu
 
 
 @inlined
-def _behind(line: Record, person: Record, x: Lanes, y: Lanes) -> Mask:
-    """Which offsets from a person lie behind a line, as seen from there."""
-    start_x, start_y = line.x - person.x, line.y - person.y
-    end_x, end_y = start_x + line.length * line.ux, start_y + line.length * line.uy
-    beyond = line.ux * (y - start_y) < line.uy * (x - start_x)
-    return beyond & (start_x * y >= start_y * x) & (end_y * x >= end_x * y)
-
-
-@inlined
 def _pair(
     rule: Record,
     person: Record,
@@ -130,40 +120,23 @@ def _pair(
 
 @inlined
 def feel(
-    world: World, person: Record, time_gap: float, view: float, found: Array, screens: int, joins: int
+    world: World, person: Record, time_gap: float, reach: float, found: Array, screens: int, joins: int
 ) -> tuple[float, float, float, float, float, float]:
     """Over all neighbours in sight: the speed allowed, the turn, the hurry, the load, and the velocity from contact."""
-    near, lines, snapshot = world.near, world.sight.lines, world.near.snapshot
+    near, snapshot = world.near, world.near.snapshot
     ahead_x, ahead_y = VIEW_AHEAD * person.heading_x, VIEW_AHEAD * person.heading_y
     allowed, turn, pressed, push_x, push_y = spread(_FAR), spread(0.0), spread(0.0), spread(0.0), spread(0.0)
     rule, hurry = world.rule[0], spread(0.0)
     for through in range(-1, joins):
-        surface, own_x, own_y = person.surface, float(person.x), float(person.y)
-        middle_x, middle_y = own_x + ahead_x, own_y + ahead_y
-        join, cos, sin = -1, 1.0, 0.0
-        if through >= 0:
-            join = found[1, through]
-            crossing = world.places.crossings[lines[join].crossing]
-            surface, cos, sin = crossing.surface, crossing.cos, crossing.sin
-            own_x, own_y = carried(crossing, own_x, own_y)
-            middle_x, middle_y = carried(crossing, middle_x, middle_y)
-        lowest = band_at(near, world.sight.surfaces, surface, middle_y - view)
-        for band in range(lowest, band_at(near, world.sight.surfaces, surface, middle_y + view) + 1):
-            first, end = columns_between(near, near.bands[band], middle_x - view, middle_x + view)
+        view = view_through(world, person, found, through, ahead_x, ahead_y, reach)
+        for band in range(view.first_band, view.end_band):
+            first, end = columns_between(near, near.bands[band], view.middle_x - reach, view.middle_x + reach)
             for column in range(first, end, WIDTH):
-                x, y = load(snapshot, X, column) - own_x, load(snapshot, Y, column) - own_y
-                way_x, way_y = load(snapshot, WAY_X, column), load(snapshot, WAY_Y, column)
-                seen = first_lanes(end - column)
-                if join >= 0:
-                    x, y = cos * x + sin * y, cos * y - sin * x
-                    way_x, way_y = cos * way_x + sin * way_y, cos * way_y - sin * way_x
-                    seen = seen & _behind(lines[join], person, x, y)
-                for screen in range(screens):
-                    if found[0, screen] != join:
-                        seen = seen & ~_behind(lines[found[0, screen]], person, x, y)
+                x, y, seen = in_sight(world, person, view, found, screens, column, end)
+                way_x, way_y = turned_back(view, load(snapshot, WAY_X, column), load(snapshot, WAY_Y, column))
                 bodies = load(snapshot, RADIUS, column) + person.radius
                 off_x, off_y, sight = x - ahead_x, y - ahead_y, bodies + VIEW_MARGIN
-                seen = seen & (off_x * off_x + off_y * off_y < sight * sight) & (x * x + y * y > 0.0)
+                seen = seen & (off_x * off_x + off_y * off_y < sight * sight)
                 allows, turns, hurries, overlap, push = _pair(
                     rule, person, time_gap, x, y, way_x, way_y, load(snapshot, SPEED, column), bodies
                 )

@@ -20,15 +20,14 @@ MOST_CROSSINGS = 2
 
 @inlined
 def _slide(
-    world: World, person: Record, found: Array, count: int, x: float, y: float, dt: float
+    world: World, person: Record, found: Array, count: int, x: float, y: float, dt: float, give: float
 ) -> tuple[float, float]:
     """The end of a step, moved out of the solid lines."""
-    stand_off = person.radius + WALL_MARGIN
     for _ in range(3):
         moved = False
         for k in range(count):
             line = world.sight.lines[found[k]]
-            after = side_of(line, x, y)
+            after, stand_off = side_of(line, x, y), person.radius + WALL_MARGIN - (give if line.crossing < 0 else 0.0)
             if after >= stand_off:
                 continue
             out_x, out_y = offset_from(line, x, y)
@@ -63,14 +62,25 @@ def _first_line(world: World, person: Record, found: Array, count: int, x: float
 
 @inlined
 def step_among_lines(
-    world: World, person: Record, step_x: float, step_y: float, dt: float, found: Array, passed: Array, slot: int
+    world: World,
+    person: Record,
+    step_x: float,
+    step_y: float,
+    dt: float,
+    found: Array,
+    passed: Array,
+    slot: int,
+    give: float,
 ) -> tuple[float, int]:
-    """Move a person. Returns how far, and the next free slot in `passed`, which gets each portal that they pass."""
+    """Move a person. Returns how far, and the next free slot in `passed`, which gets each portal that they pass.
+
+    Their body may overlap a wall by `give` metres.
+    """
     done = made = 0.0
     for leg in range(MOST_CROSSINGS + 1):
         surface, length = world.sight.surfaces[person.surface], math.sqrt(step_x**2 + step_y**2) + EASING * dt
         count, _ = lines_near(world.sight, surface, person.x, person.y, person.radius + WALL_MARGIN + length, found)
-        x, y = _slide(world, person, found, count, person.x + step_x, person.y + step_y, dt)
+        x, y = _slide(world, person, found, count, person.x + step_x, person.y + step_y, dt, give)
         step_x, step_y = x - person.x, y - person.y
         slid = math.sqrt(step_x**2 + step_y**2)
         if slid > length:
