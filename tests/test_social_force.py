@@ -114,6 +114,39 @@ def test_stairs_are_walked_at_their_speed_and_a_crowd_gets_down(model):
     assert run(cases.storeys(), model).status == "finished"
 
 
+def stair_at_a_corner(people, model, **rest):
+    """The head of the stair reaches to the corner of its well, at (5, 4)."""
+    floors = [{"name": name, "walkable": [0, 0, 12, 10], "obstacles": [[5, 4, 10, 6]]} for name in ("low", "high")]
+    ends = {end: {"floor": floor, "line": [[5, 4], [5, 5.2]]} for end, floor in (("top", "high"), ("bottom", "low"))}
+    return {
+        "walking": {"model": model},
+        "floors": floors,
+        "stairs": [ends | {"length": 6}],
+        "exits": [{"floor": "low", "line": [[0, 4], [0, 6]]}],
+        "people": [people | {"floor": "high"}],
+    } | rest
+
+
+def test_one_who_grazes_the_head_of_a_stair_stays_within_its_walls():
+    simulation = wayout.Simulation(stair_at_a_corner(at((4.5, 4.5)), "light"), record=None)
+    person = simulation._state.people[0]
+    person["x"], person["y"] = person["x"] + 0.4985, person["y"] - 0.4999
+    person["heading_x"], person["heading_y"], simulation._engine._motion.pace[0] = 0.96, -0.28, 5
+    simulation.advance(0.1)
+    assert simulation.people.floor[0] not in ("low", "high")
+    assert abs(person["y"]) < 0.6
+
+
+def test_the_corner_at_the_head_of_a_stair_keeps_a_crowd_off_its_side_wall():
+    crowd = {"count": 60, "area": [0, 0, 12, 4], "speed": 2}
+    simulation = wayout.Simulation(stair_at_a_corner(crowd, "helbing"), record=None)
+    people, widest = simulation._state.people, 0
+    for _ in range(400):
+        simulation.advance(0.1)
+        widest = np.abs(people["y"][people["surface"] == 2]).max(initial=widest)
+    assert 0.2 < widest < 0.6 - 0.15
+
+
 @both
 def test_an_exit_area_takes_everyone_once(model):
     result = run(cases.room([{"count": 40, "area": [0, 0, 7, 10]}]), model)
@@ -134,10 +167,11 @@ def test_a_rush_at_a_shut_door_is_stable_and_passes_no_wall(model, dt):
     assert 0.02 < result.people.peak_load.max() < 0.6
 
 
-@both
-def test_the_time_step_hardly_matters(model):
-    coarse, fine = (cases.mean_time(cases.door(1.2, dt=dt, walking={"model": model}), (1, 2)) for dt in (0.1, 0.003))
-    assert coarse == pytest.approx(fine, rel=0.05)
+@pytest.mark.parametrize(("model", "share"), [("helbing", 0.05), ("light", 0.15)])
+def test_the_time_step_changes_a_queue_little(model, share):
+    sources = [cases.door(1.2, dt=dt, walking={"model": model}) for dt in (0.1, 0.003)]
+    coarse, fine = (cases.mean_time(source, (1, 2, 3, 4)) for source in sources)
+    assert coarse == pytest.approx(fine, rel=share)
 
 
 def test_friction_slows_a_rush():

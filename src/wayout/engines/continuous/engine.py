@@ -61,7 +61,7 @@ class ContinuousEngine:
         self._widest = float(state.people["radius"].max())
         self._log = np.zeros(SLOTS * len(state.people), CROSSED)
         self._work = [work_space(int(np.diff(building.sight.cells).max())) for _ in range(threads)]
-        self._wall_points = [np.zeros((2, work.found.shape[1] + WIDTH), np.float32) for work in self._work]
+        self._wall_points = [np.zeros((2, 2 * work.found.shape[1] + WIDTH), np.float32) for work in self._work]
         self._substep = FIRST_SUBSTEP
 
     def step(self) -> None:

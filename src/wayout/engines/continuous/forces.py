@@ -8,6 +8,8 @@ other: by `friction * g` times their relative velocity along the contact, and `d
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from wayout.building.sight import lines_near, offset_from
 from wayout.compiled import Array, Record, inlined
 from wayout.engines.continuous.feeling import gather_lines
@@ -85,6 +87,32 @@ def _is_wall(world: World, line: Record, person: Record) -> bool:
 
 
 @inlined
+def _touches(line: Record, x: float, y: float) -> bool:
+    apart_x, apart_y = offset_from(line, x, y)
+    return apart_x * apart_x + apart_y * apart_y <= JOINED**2
+
+
+@inlined
+def _add_jambs(world: World, person: Record, found: Array, count: int, points: Array, walls: int) -> int:
+    """Add the corners at the ends of joins that no wall in view stands for. Returns how many points there are now.
+
+    Otherwise a body could enter a stair deep in its side wall, which would then fling it across.
+    """
+    lines = world.sight.lines
+    for k in range(count):
+        join = lines[found[k]]
+        if join.crossing < 0 or world.places.crossings[join.crossing].surface == person.surface:
+            continue
+        for room, span in ((join.room_at_start, np.float32(0)), (join.room_at_end, join.length)):
+            x, y, counts = join.x + span * join.ux, join.y + span * join.uy, room > 0
+            for other in range(count):
+                counts &= not (_is_wall(world, lines[found[other]], person) and _touches(lines[found[other]], x, y))
+            points[0, walls], points[1, walls] = x - person.x, y - person.y
+            walls += counts
+    return walls
+
+
+@inlined
 def _wall_points(world: World, person: Record, reach: float, found: Array, points: Array) -> int:
     """Put the offset of each wall's nearest point into `points`, and return how many there are.
 
@@ -99,11 +127,10 @@ def _wall_points(world: World, person: Record, reach: float, found: Array, point
             line = lines[found[other]]
             other_x, other_y = offset_from(line, person.x, person.y)
             if (other_x * other_x + other_y * other_y, other) < (x * x + y * y, k) and _is_wall(world, line, person):
-                apart_x, apart_y = offset_from(line, person.x - x, person.y - y)
-                counts &= apart_x * apart_x + apart_y * apart_y > JOINED**2
+                counts &= not _touches(line, person.x - x, person.y - y)
         points[0, walls], points[1, walls] = -x, -y
         walls += counts
-    return walls
+    return _add_jambs(world, person, found, count, points, walls)
 
 
 @inlined

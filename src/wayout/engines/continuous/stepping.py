@@ -97,6 +97,10 @@ def step_among_lines(
         passed[slot].crossing, passed[slot].time = line.crossing, done
         slot += 1
         x, y = person.x + share * step_x, person.y + share * step_y
+        # One who grazes the very end of a portal must not come out behind the wall that starts there.
+        foot = (x - line.x) * line.ux + (y - line.y) * line.uy
+        inward = min(max(foot, SKIN), line.length - SKIN) - foot
+        x, y = x + inward * line.ux, y + inward * line.uy
         beyond = side_of(line, x, y) + 2 * SKIN
         person.x, person.y = carried(crossing, x + beyond * line.uy, y - beyond * line.ux)
         person.heading_x, person.heading_y = turned(crossing, person.heading_x, person.heading_y)
