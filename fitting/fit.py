@@ -31,31 +31,32 @@ TWO_WAY = [1.55, 1.39, 1.15, 0.92, 0.71, 0.55, 0.46, 0.3]
 
 LIMITS = {
     "laboratory": {
-        "time_gap": (0.4, 1.3),
+        "time_gap": (0.7, 1.7),
         "spare_gap": (-0.03, 0.015),
         "lane_share": (0.3, 1.1),
         "side_relief": (1.5, 15),
         "right_of_way": (0.03, 0.2),
-        "following": (0, 0.7),
-        "oncoming_speed": (0.25, 0.9),
-        "hurry": (0, 6),
+        "following": (0.2, 0.75),
+        "oncoming_speed": (0.4, 1.1),
+        "hurry": (0, 4),
         "crowd_ahead": (0, 1.2),
-        "avoidance": (0.2, 3),
+        "avoidance": (0.8, 4),
         "avoidance_range": (0.4, 1.4),
         "avoidance_of_followers": (0, 1),
         "sidestep": (2, 9),
         "sidestep_width": (0.5, 1.2),
         "sharpest_turn": (0.5, 1.5),
-        "care": (0, 1.5),
-        "care_range": (0.5, 1.5),
-        "care_in_narrows": (0, 1.45),
+        "care": (0.2, 2),
+        "care_range": (0.8, 1.8),
+        "care_in_narrows": (1.0, 1.5),
+        "least_room": (0.35, 1.0),
         "wide_turns": (0.5, 1.5),
     },
     "design": {
-        "time_gap": (0.9, 1.6),
-        "hurry": (0, 1),
-        "care": (0.5, 4),
-        "care_in_narrows": (0.5, 1.5),
+        "time_gap": (1.1, 1.7),
+        "care": (0.5, 3),
+        "care_range": (0.8, 1.8),
+        "care_in_narrows": (0.5, 1.2),
         "stair_gap": (0.3, 1.5),
         "stair_care": (0, 2.5),
     },
@@ -113,8 +114,11 @@ def laboratory_runs():
         "corridor door 0.7": (setups.one_way(100, 1.8, 1.8, 0.7), 1.55, 1.62, ONE_WAY),
         "corridor door 1.2": (setups.one_way(170, 1.8, 1.8, 1.2), 2.33, 2.35, ONE_WAY),
         "door 0.6": (setups.open_door(70, 0.6, 0.4), 1.2, 1.42, None),
-        "door 0.8": (setups.open_door(80, 0.8, 0.4), 1.55, 1.74, None),
+        "door 0.8": (setups.open_door(80, 0.8, 0.4), 1.74, 1.85, None),
         "door 1.0": (setups.open_door(100, 1.0, 0.2), 1.95, 2.35, None),
+        # Studies differ here, from 1.9 to 2.3 a metre; these are their upper values, which lead on to the wide doors.
+        "door 1.6": (setups.open_door(140, 1.6, 0.4), 3.26, 3.6, None),
+        "door 2.0": (setups.open_door(180, 2.0, 0.4), 3.87, 4.35, None),
         "door 3.0": (setups.open_door(348, 3.0, 1.06), 7.1, 7.2, None),
         "door 5.0": (setups.open_door(350, 5.0, 1.06), 11.4, 12.0, None),
         "one-way 1.8": (setups.one_way(120, 1.0, 1.8, 1.8), 2.2, 2.44, ONE_WAY),
@@ -142,7 +146,7 @@ def laboratory_errors(rule, seed):
     """Name, value, and error in units of the tolerance."""
     for name, (setup, least, most, curve) in laboratory_runs().items():
         flow, density, speed = observe(setup, rule, seed)
-        yield f"{name}: flow", flow, math.log(flow / np.clip(flow, least, most)) / 0.06
+        yield f"{name}: flow", flow, math.log(flow / np.clip(flow, least, most)) / (0.035 if least > 7 else 0.06)
         if curve:
             yield f"{name}: speed at {density:.0f}", speed, (speed - np.interp(density, DENSITIES, curve)) / 0.1
     for start in (0.4, 1.2, 2, 3):
@@ -155,13 +159,13 @@ def laboratory_errors(rule, seed):
 
 def design_errors(rule, seed):
     rooms = {0.8: (60, (8, 5)), 1.0: (100, (8, 5)), 1.4: (120, (10, 10)), 2: (200, (12, 12)), 3: (250, (12, 12))}
-    for width, (count, size) in (rooms | {5: (400, (12, 20))}).items():
+    for width, (count, size) in (rooms | {5: (600, (16, 20))}).items():
         ratio = whole_flow(setups.room_door(count, width, size), rule, seed) / sfpe_flow(width)
         yield f"door {width}", ratio, math.log(ratio / 0.98) / 0.05
     for width in (1.2, 2.5, 5):
         setup = setups.open_door(round(80 * width), width, 0.2, "design", 1.5)
         ratio = observe(setup, rule, seed)[0] / sfpe_flow(width)
-        yield f"inner door {width}", ratio, math.log(ratio) / 0.05
+        yield f"inner door {width}", ratio, math.log(ratio / 1.02) / 0.05  # Steady, so a little above a whole run's.
     ratio = whole_flow(setups.stairwell(), rule, seed) / sfpe_flow(1.2, stair=True)
     yield "stairwell", ratio, math.log(ratio) / 0.05
     for width in (1.0, 1.4, 2.0):

@@ -151,3 +151,14 @@ def lone_walkers(count, width, seconds):
     for group in setup.scenario["people"]:
         group["premovement"] = {"uniform": {"min": 0, "max": seconds}}
     return setup
+
+
+def stairwell(count=50):
+    """Three storeys on one stair 1.2 m wide, round whose newel people turn on each floor."""
+    floors = [{"name": "level", "first": 0, "repeat": 4, "height": 3.4, "walkable": [0, 0, 12, 8]}]
+    return {
+        "floors": floors,
+        "stairwells": [{"length": 7, "down": [[0, 2], [0, 3.2]], "up": [[0, 3.4], [0, 4.6]]}],
+        "exits": [{"floor": "level 0", "line": [[12, 0], [12, 8]]}],
+        "people": [{"floor": f"level {number}", "count": count} for number in (1, 2, 3)],
+    }

@@ -104,7 +104,17 @@ def find_necks(pinches: Pinches, sides: Segments, walls: Sight, declared: Array,
     distance, across = np.hypot(*apart.T), spans[earlier, 1] - spans[earlier, 0]
     in_line = np.abs(dot(apart, across)) < 0.5 * dot(across, across)
     in_sight = free_distance(walls, middles[earlier], apart / np.maximum(distance, 1e-9)[:, None], distance) >= distance
-    clash = (in_line & in_sight) | shapely.dwithin(lines[later], lines[earlier], 5 * FINEST)
+    # The two sides of a bend are equally narrow. Keeping just one would make a result depend on how the plan is turned.
+    other, widths = spans[later, 1] - spans[later, 0], shapely.length(lines)
+    bend = (
+        (earlier >= len(declared))
+        & (widths[later] < 1.05 * widths[earlier])
+        & (np.abs(dot(across, other)) < 0.5 * widths[later] * widths[earlier])
+    )
+    bend &= (
+        np.linalg.norm(spans[later][:, :, None] - spans[earlier][:, None], axis=-1).min(axis=(1, 2), initial=1) < FINEST
+    )
+    clash = ((in_line & in_sight) | shapely.dwithin(lines[later], lines[earlier], 5 * FINEST)) & ~bend
     kept = np.ones(len(spans), bool)
     for one, rival in sorted(zip(later[clash].tolist(), earlier[clash].tolist(), strict=True)):
         kept[one] &= not kept[rival]

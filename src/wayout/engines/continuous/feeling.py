@@ -46,7 +46,7 @@ def _care(rule: Record, line: Record, person: Record) -> float:
     for room, span in ((line.room_at_start, np.float32(0)), (line.room_at_end, line.length)):
         squared = (line.x + span * line.ux - person.x) ** 2 + (line.y + span * line.uy - person.y) ** 2
         if room > 0 and squared < rule.care_range**2:
-            narrowness = 1 + rule.care_in_narrows * (0.5 / max(room, 0.35) - 1)
+            narrowness = 1 + rule.care_in_narrows * (0.5 / max(room, rule.least_room) - 1)
             care = max(care, rule.care * narrowness * (1 - squared / rule.care_range**2))
     return care
 

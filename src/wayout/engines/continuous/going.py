@@ -23,6 +23,8 @@ URGENT_SPEED = 0.4
 HINDERED = 0.5
 PATIENCE = 2.0
 """After PATIENCE seconds below the HINDERED share of their speed, people look for the best way afresh."""
+STUCK_OUTSIDE = 8.0
+"""Seconds after which one who is out, but held up by others who are out, is gone anyway."""
 REPLAN_AFTER = 1.0
 """Metres. Nearer than this to where they last sought it, the best way is still the same."""
 HELD = 0.01
@@ -165,7 +167,7 @@ def move(
             person.until_look = 0.0 if held else left
         speed, length = speed * min(made / (length + 1e-12), 1.0), made
     person.speed += dt / REACTION_TIME * (speed - person.speed)
-    if was_out and (person.until_look <= 0 or person.hindered_for > PATIENCE):
+    if was_out and (person.until_look <= 0 or person.hindered_for > STUCK_OUTSIDE):
         person.activity = GONE
     if person.activity >= LEAVING or person.activity == WAITING:
         return before if was_out else logged

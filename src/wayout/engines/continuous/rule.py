@@ -42,8 +42,10 @@ class Rule:
     """One whose overlaps add up to this moves half as fast."""
     care: float
     care_range: float
-    """Near the jamb of a 1 m door the speed that others allow is divided by 1 + `care`; by more in less room."""
+    """Near the jamb of a 1 m door the speed that others allow is divided by 1 + `care`."""
     care_in_narrows: float
+    least_room: float
+    """Care grows with 1 / room by the share `care_in_narrows`, until the room beside a corner is this small."""
     stair_gap: float
     stair_care: float
     """On a stair the time gap is multiplied by `stair_gap`, and care is `stair_care` over the square of its width."""
@@ -60,27 +62,28 @@ class Rule:
 
 
 LABORATORY = Rule(
-    time_gap=1.291,
-    spare_gap=-0.001,
-    lane_share=0.848,
-    side_relief=3.647,
-    right_of_way=0.04,
-    following=0.622,
-    oncoming_speed=0.898,
-    hurry=1.827,
-    crowd_ahead=0.209,
-    avoidance=2.736,
-    avoidance_range=1.23,
-    avoidance_of_followers=0.946,
-    sidestep=6.498,
-    sidestep_width=0.776,
-    sharpest_turn=0.837,
-    wide_turns=1.157,
+    time_gap=1.382,
+    spare_gap=0.001,
+    lane_share=0.722,
+    side_relief=7.884,
+    right_of_way=0.034,
+    following=0.585,
+    oncoming_speed=0.852,
+    hurry=1.737,
+    crowd_ahead=0.337,
+    avoidance=2.675,
+    avoidance_range=0.713,
+    avoidance_of_followers=0.914,
+    sidestep=5.125,
+    sidestep_width=0.764,
+    sharpest_turn=0.873,
+    wide_turns=1.128,
     contact=5.0,
     jam_load=0.3,
-    care=0.413,
-    care_range=1.32,
-    care_in_narrows=1.252,
+    care=0.82,
+    care_range=1.56,
+    care_in_narrows=1.399,
+    least_room=0.759,
     stair_gap=1.0,
     stair_care=0.0,
     urgent_gap=0.3,
@@ -88,6 +91,17 @@ LABORATORY = Rule(
     friction=7.0,
 )
 
-DESIGN = replace(LABORATORY, time_gap=1.1, hurry=0.1, care=2.074, care_in_narrows=0.901, stair_gap=0.8, stair_care=0.8)
+DESIGN = replace(
+    LABORATORY,
+    time_gap=1.47,
+    hurry=0.0,
+    care=1.42,
+    care_range=1.4,
+    care_in_narrows=0.92,
+    least_room=0.35,
+    stair_gap=0.93,
+    stair_care=1.2,
+)
+"""Nobody is hurried by those behind, and all take more care at jambs and on stairs."""
 
 RULES = {"laboratory": LABORATORY, "design": DESIGN}

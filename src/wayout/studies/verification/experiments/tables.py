@@ -10,7 +10,7 @@ FOLDER = Path(__file__).parent
 
 SWEEP = (*(tenths / 10 for tenths in range(5, 21)), 2.25, 2.5, 2.75, 3.0, 3.5, 4.0, 4.5, 5.0)
 """Door widths in metres."""
-FITTED_WIDTHS = (0.5, 0.6, 0.7, 0.8, 1.0, 1.2, 3.0, 5.0)
+FITTED_WIDTHS = (0.5, 0.6, 0.7, 0.8, 1.0, 1.2, 1.6, 2.0, 3.0, 5.0)
 """The optimiser saw a door of each of these widths, plain or in a laboratory run."""
 COUNTERFLOWS = {
     "counterflow-120": "Corridor of 1.2 m, 15 against 15",
