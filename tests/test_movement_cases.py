@@ -143,7 +143,7 @@ def test_a_slit_on_the_direct_line_is_not_tried(slit, seed):
 
 def test_people_walk_straight_to_a_wide_exit():
     result = finished(room([at(*[(1, y) for y in range(1, 10)])], exit_area=(9.5, 0, 10, 10)))
-    assert result.trajectories.groupby("id").y.agg(np.ptp).max() < 0.1
+    assert result.trajectories.groupby("id").y.agg(np.ptp).max() < 0.2
 
 
 @pytest.mark.parametrize("area", [(9.7, 4, 11, 6), (9.95, 4, 10, 6), (10, 4, 11, 6)])

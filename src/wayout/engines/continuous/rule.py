@@ -93,14 +93,14 @@ LABORATORY = Rule(
 
 DESIGN = replace(
     LABORATORY,
-    time_gap=1.47,
+    time_gap=1.4,
     hurry=0.0,
-    care=1.42,
+    care=1.5,
     care_range=1.4,
     care_in_narrows=0.92,
     least_room=0.35,
-    stair_gap=0.93,
-    stair_care=1.2,
+    stair_gap=0.85,
+    stair_care=1.6,
 )
 """Nobody is hurried by those behind, and all take more care at jambs and on stairs."""
 
