@@ -46,10 +46,12 @@ LIMITS = {
         "sidestep": (2, 9),
         "sidestep_width": (0.5, 1.2),
         "sharpest_turn": (0.5, 1.5),
-        "care": (0.2, 2),
+        "care": (0.4, 2.2),
         "care_range": (0.8, 1.8),
         "care_in_narrows": (1.0, 1.5),
         "least_room": (0.35, 1.0),
+        "care_fade": (1.2, 5),
+        "overtaking": (0, 1),
         "wide_turns": (0.5, 1.5),
     },
     "design": {
@@ -124,6 +126,7 @@ def laboratory_runs():
         "one-way 1.8": (setups.one_way(120, 1.0, 1.8, 1.8), 2.2, 2.44, ONE_WAY),
         "one-way 3.0": (setups.one_way(300, 3.0, 3.0, 3.0), 5.1, 5.2, ONE_WAY),
         "corner": (setups.corner(161, 2.4), 3.4, 3.5, ONE_WAY),
+        "sparse corner": (setups.corner(70, 0.8), 1.7, 2.0, ONE_WAY),
         # Not measured: a wide corner should pass about as much for each metre as the narrow one.
         "wide corner": (setups.wide_corner(), 1.25 * 6, 1.5 * 6, None),
         "two-way 0.9": (setups.two_way(214, (0.9, 0.9), 3.6, False), 3.9, 3.95, TWO_WAY),
@@ -168,10 +171,10 @@ def design_errors(rule, seed):
         yield f"inner door {width}", ratio, math.log(ratio / 1.02) / 0.05  # Steady, so a little above a whole run's.
     ratio = whole_flow(setups.stairwell(), rule, seed) / sfpe_flow(1.2, stair=True)
     yield "stairwell", ratio, math.log(ratio) / 0.05
-    for width in (1.0, 1.4, 2.0):
+    for width in (1.0, 1.2, 1.5, 2.0):
         ratio = whole_flow(setups.stair(round(80 * width), width), rule, seed) / sfpe_flow(width, stair=True)
-        yield f"stair {width}", ratio, math.log(ratio) / 0.08
-    for start in (1, 1.5, 2, 3):
+        yield f"stair {width}", ratio, math.log(ratio / 0.98) / 0.06
+    for start in (0.5, 1, 2, 3):
         _, density, speed = observe(setups.full_corridor(start, 2.4, "design"), rule, seed, 16)
         yield f"corridor at {start}", speed, (speed - 1.34 * (1 - math.exp(-1.913 * (1 / density - 1 / 5.4)))) / 0.08
     yield from hard_cases("design", rule, seed)

@@ -105,7 +105,9 @@ def _pair(
 
     closeness = lesser(greater(1.0 - gap * (1 / rule.avoidance_range), 0.0), 1.0)
     avoid = closeness * closeness * left * inverse * where(leads, 1.0, rule.avoidance_of_followers)
-    sidestep = where(left >= 0.0, rule.sidestep, -rule.sidestep) * opposition
+    # One who is held back only a little steps aside to pass a slower walker; in a queue nobody tries.
+    slower = greater(person.wished_speed - speed, 0.0) * along * (rule.overtaking * max(1 - 2 * person.crowded, 0.0))
+    sidestep = where(left >= 0.0, rule.sidestep, -rule.sidestep) * (opposition + slower)
     sidestep = sidestep * greater(1.0 - magnitude(left) * (1 / rule.sidestep_width), 0.0)
     sidestep = sidestep * greater(1.0 - distance * (1 / SIDESTEP_RANGE), 0.0)
     turn = rule.avoidance * avoid + where(ahead > 0.0, sidestep, 0.0)

@@ -32,6 +32,8 @@ class Rule:
     avoidance_of_followers: float
     sidestep: float
     sidestep_width: float
+    overtaking: float
+    """Seconds per metre: how far each m/s by which someone ahead is slower counts like their coming the other way."""
     sharpest_turn: float
     """The tangent of the greatest angle by which neighbours turn someone from their way."""
     wide_turns: float
@@ -44,6 +46,8 @@ class Rule:
     care_range: float
     """Near the jamb of a 1 m door the speed that others allow is divided by 1 + `care`."""
     care_in_narrows: float
+    care_fade: float
+    """There is no care where others allow this many times the free speed."""
     least_room: float
     """Care grows with 1 / room by the share `care_in_narrows`, until the room beside a corner is this small."""
     stair_gap: float
@@ -62,28 +66,30 @@ class Rule:
 
 
 LABORATORY = Rule(
-    time_gap=1.382,
-    spare_gap=0.001,
-    lane_share=0.722,
-    side_relief=7.884,
-    right_of_way=0.034,
-    following=0.585,
-    oncoming_speed=0.852,
-    hurry=1.737,
-    crowd_ahead=0.337,
-    avoidance=2.675,
-    avoidance_range=0.713,
-    avoidance_of_followers=0.914,
-    sidestep=5.125,
-    sidestep_width=0.764,
-    sharpest_turn=0.873,
-    wide_turns=1.128,
+    time_gap=1.449,
+    spare_gap=0.005,
+    lane_share=0.737,
+    side_relief=10.834,
+    right_of_way=0.036,
+    following=0.581,
+    oncoming_speed=0.924,
+    hurry=1.354,
+    crowd_ahead=0.188,
+    avoidance=2.875,
+    avoidance_range=0.632,
+    avoidance_of_followers=0.995,
+    sidestep=6.249,
+    sidestep_width=0.817,
+    overtaking=0.431,
+    sharpest_turn=1.074,
+    wide_turns=1.099,
     contact=5.0,
     jam_load=0.3,
-    care=0.82,
-    care_range=1.56,
-    care_in_narrows=1.399,
-    least_room=0.759,
+    care=1.206,
+    care_range=1.485,
+    care_in_narrows=1.386,
+    care_fade=1.922,
+    least_room=0.729,
     stair_gap=1.0,
     stair_care=0.0,
     urgent_gap=0.3,
@@ -93,14 +99,15 @@ LABORATORY = Rule(
 
 DESIGN = replace(
     LABORATORY,
-    time_gap=1.4,
+    time_gap=1.647,
     hurry=0.0,
-    care=1.5,
-    care_range=1.4,
-    care_in_narrows=0.92,
+    care=1.764,
+    care_range=1.432,
+    care_in_narrows=0.884,
+    care_fade=6.0,
     least_room=0.35,
-    stair_gap=0.85,
-    stair_care=1.6,
+    stair_gap=0.995,
+    stair_care=1.202,
 )
 """Nobody is hurried by those behind, and all take more care at jambs and on stairs."""
 

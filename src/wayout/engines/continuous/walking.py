@@ -63,7 +63,7 @@ def _sense(world: World, person: Record, widest: float, found: Array, felt: Reco
     allowed, felt.turn, felt.hurry, felt.load, felt.step_x, felt.step_y = feel(
         world, person, time_gap, view, found, screens, joins
     )
-    allowed /= 1 + care * (1 - person.urgency)
+    allowed /= 1 + care * (1 - person.urgency) * max(1 - allowed / (rule.care_fade * person.wished_speed), 0.0)
     felt.held_back = max(1 - allowed / felt.speed, 0.0) if felt.speed > 0 else 0.0
     felt.speed, felt.pushing = min(felt.speed, allowed), min(felt.speed, rule.push * person.urgency**4)
 

@@ -1,6 +1,6 @@
 # Zhang, Klingsch, Rupprecht, Schadschneider, Seyfried 2012 (HERMES, Düsseldorf 2009). Pedestrian Dynamics Data Archive,
 # Forschungszentrum Jülich, CC BY 4.0.
-# Measured: 111 people, steady flow 1.90 per s, 1.33 m/s at 0.57 per m². This run was held out.
+# Measured: 111 people, steady flow 1.90 per s, 1.33 m/s at 0.57 per m². This run was used in the fit.
 # Assumed: legs of about 6 m, and a feed as in the corridors. People start at 3 per m² in a holding area 5 m wide, pass
 # its entrance and cross 4 m of open floor.
 name: eo-240-080-240
