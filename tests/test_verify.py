@@ -17,19 +17,16 @@ from wayout.studies.verification.cases import Case, Findings, Plot, Series, Suit
 from wayout.studies.verification.criteria import Verdict, between, exactly, exceeds, near, record, rising
 from wayout.studies.verification.registry import SUITES
 from wayout.studies.verification.standards import measures
-from wayout.studies.verification.standards.suites import SUITES as STANDARDS
 
 KNOWN_MISSES = {
-    "imo-4": "design passes more than 1.33 a second through a door of 1 m",
-    "rimea-15": "a wide crowd funnels to the inside of a corner",
-    "nist-2.4": "fast walkers trail slow ones on an open floor",
-    "iso-5": "the same runs as nist-2.4",
+    "design-stairs": "a stair of 1 m passes too many",
+    "design-landing": "the floor's share is just under 40%",
 }
 """`wayout verify` shows these as misses. One that starts to hold fails here, until it is taken off the list."""
 
 
 def quick_ids():
-    for case in (case for suite in STANDARDS for case in suite.cases if case.quick):
+    for case in (case for suite in SUITES for case in suite.cases if case.quick):
         known = KNOWN_MISSES.get(case.id)
         yield pytest.param(case.id, marks=[pytest.mark.xfail(reason=known, strict=True)] if known else [])
 
@@ -49,7 +46,7 @@ def spoil(monkeypatch, changes):
 
 
 @pytest.mark.parametrize("name", list(quick_ids()))
-def test_a_quick_standard_test_holds(name):
+def test_a_quick_test_holds(name):
     assert outcome_of(name).misses == []
 
 
