@@ -38,8 +38,8 @@ def _door_of(width: float, inner: bool) -> dict[str, Any]:
 
 
 def doors(inner: bool) -> Findings:
-    name, rows, means = "design/inner-door" if inner else "design/exit", [], []
-    highest = 0.0
+    name, rows, highest = "design/inner-door" if inner else "design/exit", [], 0.0
+    means: list[float] = []
     for width in DOOR_WIDTHS:
         flows = [flow(passing_times(simulate(name, _door_of(width, inner), seed=seed), "door")) for seed in SEEDS]
         rows.append(near(f"Flow at {width:g} m", fmean(flows), sfpe_flow(width), "/s", share=0.15))
@@ -67,7 +67,7 @@ def corridor() -> Findings:
         rows.append(near(f"Speed at {count / 90:.1f} per m²", speed, weidmann(count / 90), "m/s", margin=0.15))
     along = np.linspace(0.2, 5.4, 53)
     series = [
-        Series("Wayout", *np.transpose(points), "marked"),
+        Series("Wayout", [x for x, _ in points], [y for _, y in points], "marked"),
         Series("Weidmann", along, list(map(weidmann, along)), reference=True),
     ]
     note = "The middle 30 m of a corridor 3 m wide, from 10 s to 30 s."
