@@ -237,7 +237,7 @@ def test_the_page_gives_the_answer_first(result, report):
     assert float(time) == pytest.approx(result.evacuation_time, abs=0.051)
     assert f"everyone after {time} s" in text
     assert re.search(r"from \d+ s to \d+ s up to \d+ people queued at the west stair", answer)
-    for said in ("60 of 60", "This is one run", "not yet validated", LIBRARY["name"]):
+    for said in ("60 of 60", "This is one run", "not certified", LIBRARY["name"]):
         assert said in answer
     assert "thinned" not in text
 

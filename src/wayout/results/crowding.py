@@ -59,8 +59,10 @@ def _sample(people: Array, ways: Ways, grids: Array, tiles: Array, queued: Array
             if under_way and person.speed < QUEUEING * person.wished_speed:
                 tile.waiting += INTERVAL
                 waited[index] += INTERVAL
-                if person.station >= 0:
-                    queued[ways.gates[ways.vertices[person.station].gate].crossing] += 1
+                # One who passed a portal in this very step has no station yet, and still counts at that portal.
+                station = person.station if person.station >= 0 else person.vertex
+                if station >= 0 and ways.vertices[station].gate >= 0:
+                    queued[ways.gates[ways.vertices[station].gate].crossing] += 1
     for index in range(len(people)):
         person = people[index]
         if person.activity < LEAVING:
