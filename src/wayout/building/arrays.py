@@ -15,6 +15,9 @@ REACH = 2.3
 BODY_MARGIN = 0.02
 """Metres by which a gap must be wider than a body. Their sum is the body's girth."""
 
+GAP_TOLERANCE = 2e-4
+"""Metres. A gap that is as wide as a body's girth lets it through, whatever the rounding."""
+
 FLOOR, STAIR, RAMP, OUTSIDE = range(4)
 """Kinds of surface. Each exit doorway leads onto a small one outside, so that those who leave are still followed."""
 

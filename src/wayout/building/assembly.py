@@ -18,7 +18,6 @@ from wayout.building.sheet import sheet_for, strip_sheet
 from wayout.compiled import Array
 from wayout.scenario.calibrations import CALIBRATIONS, SFPE_DOOR_FLOW, SFPE_STAIR_FLOW
 from wayout.scenario.distributions import quantiles
-from wayout.scenario.kinds import KINDS
 from wayout.scenario.layout import Flight, Layout
 from wayout.scenario.model import Ramp
 from wayout.scenario.problems import Problem, ScenarioError
@@ -31,16 +30,16 @@ def _girths(layout: Layout) -> Array:
     """Every girth that someone may have, rounded up to the centimetre."""
     centimetres: set[int] = set()
     for group in layout.scenario.people:
-        radii = quantiles(KINDS[group.kind].radius if group.radius is None else group.radius, np.array([0.0, 1.0]))
+        radii = quantiles(group.body_radius, np.array([0.0, 1.0]))
         least, most = np.ceil(100 * (2 * radii + arrays.BODY_MARGIN) - 1e-6).astype(int)
         centimetres.update(range(least, most + 1))
     return np.array([girth / 100 for girth in sorted(centimetres)])
 
 
 class _Assembler:
-    def __init__(self, layout: Layout, fitter: Fitter) -> None:
+    def __init__(self, layout: Layout, fitter: Fitter, girths: Array) -> None:
         self.layout, self.fitter, self.portals = layout, fitter, fitter.portals
-        self.girths = _girths(layout)
+        self.girths = girths
         self.girth_range = (float(self.girths[0]), float(self.girths[-1]))
         self.problems = fitter.problems
         self.surfaces: list[Surface] = []
@@ -148,7 +147,7 @@ class _Assembler:
         places = arrays.Places(crossings, *pack_regions(self.surfaces, areas, sight.surfaces))
 
         # Bodies that fit through the same gaps share their fields and routes.
-        gaps = np.unique(np.append(sight.lines["gap"], crossings["width"] + np.float32(2e-4)))
+        gaps = np.unique(np.append(sight.lines["gap"], crossings["width"] + np.float32(arrays.GAP_TOLERANCE)))
         girths = self.girths.astype(np.float32)
         girths = girths[np.diff(np.searchsorted(gaps, girths), append=-1) != 0]
         for surface in self.surfaces:
@@ -163,10 +162,11 @@ class _Assembler:
 
 def build(layout: Layout) -> Building:
     """Turn a layout into arrays. Raises ScenarioError with all that does not fit."""
-    fitter = Fitter(layout, (_girths(layout)[-1] - arrays.BODY_MARGIN) / 2)
+    girths = _girths(layout)
+    fitter = Fitter(layout, (girths[-1] - arrays.BODY_MARGIN) / 2)
     if any(problem.severity == "error" for problem in fitter.problems):
         raise ScenarioError(fitter.problems)
-    assembler = _Assembler(layout, fitter)
+    assembler = _Assembler(layout, fitter, girths)
     for index in range(len(layout.storeys)):
         assembler.add_storey(index)
     on_storeys = list(enumerate(assembler.crossings))

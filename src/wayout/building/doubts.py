@@ -1,7 +1,7 @@
 """Faults that show only once a storey's zones and gaps are known."""
 
 import math
-from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 import shapely
@@ -34,11 +34,12 @@ def narrow_gaps(surface: Surface, girth: float) -> list[Problem]:
 def overreach(surface: Surface, area: Portal, inner: list[Portal]) -> list[Problem]:
     """An exit area that is drawn over a wall or a door would take people before they have got through."""
 
-    def problem(place: shapely.Geometry, message: str) -> list[Problem]:
+    def problem(
+        place: shapely.Geometry, message: str, severity: Literal["error", "warning"] = "error"
+    ) -> list[Problem]:
         point = np.array(place.point_on_surface().coords[0])
-        return [
-            Problem((*area.path, "area"), message.format(surface.sheet.outline.text(point)), spot=surface.spot(point))
-        ]
+        text = message.format(surface.sheet.outline.text(point))
+        return [Problem((*area.path, "area"), text, severity=severity, spot=surface.spot(point))]
 
     core = area.shape.buffer(-0.02)
     for door in inner:
@@ -59,9 +60,6 @@ def overreach(surface: Surface, area: Portal, inner: list[Portal]) -> list[Probl
                 piece, "a strip of it lies beyond a wall at {}, and would take people through; move its edge"
             )
     if sum(piece.area > 1 for piece in pieces) > 1 and len(polygons(area.shape)) < len(pieces):
-        (doubt,) = problem(
-            min(pieces, key=lambda piece: piece.area),
-            "it lies on both sides of a narrowing, and takes people at {} too",
-        )
-        return [replace(doubt, severity="warning")]
+        smallest = min(pieces, key=lambda piece: piece.area)
+        return problem(smallest, "it lies on both sides of a narrowing, and takes people at {} too", "warning")
     return []

@@ -87,6 +87,10 @@ class Building:
         """The portals of these kinds that a name in the scenario stands for."""
         return [index for index in self._by_name.get(name, ()) if self.portals[index].kind in kinds]
 
+    def shuttable(self, name: str) -> list[int]:
+        """The portals that an event of this name shuts or opens."""
+        return self.named(name, "door", "exit", "top", "bottom")
+
     @cached_property
     def _by_name(self) -> dict[str, list[int]]:
         found: dict[str, list[int]] = {}

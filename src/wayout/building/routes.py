@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from wayout.building.arrays import THROUGH, Routes
+from wayout.building.arrays import GAP_TOLERANCE, THROUGH, Routes
 from wayout.building.model import Building
 from wayout.building.sheet import STATION_SETBACK
 from wayout.compiled import Array
@@ -57,7 +57,9 @@ def find_routes(building: Building, passage: Array, wanted: list[tuple[tuple[int
     routes = Routes(np.empty((len(wanted), count)), np.empty((len(wanted), count), np.int32))
     for width_class in {width_class for _, width_class in wanted}:
         rows = [row for row, route in enumerate(wanted) if route[1] == width_class]
-        usable = (passage[crossing] != BARRED) & (facts["width"] + np.float32(2e-4) >= ways.girths[width_class])
+        usable = (passage[crossing] != BARRED) & (
+            facts["width"] + np.float32(GAP_TOLERANCE) >= ways.girths[width_class]
+        )
         through = usable & (facts["kind"] == THROUGH) & (ways.vertices["twin"][stations] >= 0)
         # Edges point backwards, and each goal is one more node, so that one search from it reaches every station.
         edges = [

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 import shapely
 
-from wayout.building.arrays import CORNER, GATE, LINE, REACH, VERTEX, ZONE
+from wayout.building.arrays import CORNER, GAP_TOLERANCE, GATE, LINE, REACH, VERTEX, ZONE
 from wayout.building.fields import Field, corner_vertices, zone_fields
 from wayout.building.outline import FINEST, Opening, Outline, Segments, Span, left_of
 from wayout.building.pinches import WIDEST_NECK, distinct, find_necks, find_pinches
@@ -24,9 +24,6 @@ OUTER_WALL = 0.2
 """Metres: how thick the wall at an exit doorway is taken to be."""
 GOAL_INSET = 0.05
 """Metres inside an area's outline at which people aim."""
-
-_TOLERANCE = 2e-4
-"""Metres. A gap that is as wide as a body's girth lets it through, whatever the rounding."""
 
 
 def _lines(spans: Array) -> Array:
@@ -68,10 +65,10 @@ class Sheet:
         is_wall = ~np.isin(np.arange(len(edge)), opening_sides)
         walls = index_lines(_lines(edge))
         pinches = find_pinches(sides, is_wall, walls)
-        plugs = distinct(pinches.only(pinches.width + _TOLERANCE < girths[1]))
+        plugs = distinct(pinches.only(pinches.width + GAP_TOLERANCE < girths[1]))
         self.plug_spans, self.plug_widths = plugs.spans, plugs.width
         declared = np.concatenate([edge[opening_sides], _spans(cuts)])
-        self.necks = find_necks(pinches, sides, walls, declared, girths[0] - _TOLERANCE)
+        self.necks = find_necks(pinches, sides, walls, declared, girths[0] - GAP_TOLERANCE)
         inner = np.concatenate([_spans(cuts), self.necks])
         self.spans = np.concatenate([edge[opening_sides], _both_ways(inner)])
         """The line of each crossing but those of the goal areas."""
@@ -80,9 +77,9 @@ class Sheet:
         first_plug = len(edge) + 2 * len(inner)
         lines["crossing"][opening_sides] = np.arange(len(openings))
         lines["crossing"][len(edge) : first_plug] = np.arange(len(openings), len(self.spans))
-        lines["gap"][first_plug:] = np.repeat(plugs.width, 2) + _TOLERANCE
+        lines["gap"][first_plug:] = np.repeat(plugs.width, 2) + GAP_TOLERANCE
         room = np.where((sides.turn > 1e-6) | ~is_wall | ~is_wall[sides.previous], WIDEST_NECK / 2, 0.0)
-        passable = pinches.width + _TOLERANCE >= girths[0]
+        passable = pinches.width + GAP_TOLERANCE >= girths[0]
         np.minimum.at(room, pinches.corner[passable], pinches.width[passable] / 2)
         for side in opening_sides:
             room[[side, sides.next[side]]] = np.minimum(room[[side, sides.next[side]]], sides.length[side] / 2)

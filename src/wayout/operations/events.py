@@ -29,7 +29,7 @@ class Events:
 
     def set(self, name: str, *, shut: bool) -> bool:
         """Shut or open a door, exit or stair now. Returns whether there is one of this name."""
-        portals = self._building.named(name, "door", "exit", "top", "bottom")
+        portals = self._building.shuttable(name)
         set_passage(self._building, self._state.passage, portals, SHUT if shut else OPEN)
         self._state.passage_changed = True
         return bool(portals)

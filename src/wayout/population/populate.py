@@ -13,7 +13,7 @@ from wayout.compiled import Array
 from wayout.population.placing import Party, place
 from wayout.population.reach import Reach
 from wayout.population.scatter import Room
-from wayout.population.traits import draw_traits, radius_of
+from wayout.population.traits import draw_traits
 from wayout.scenario.distributions import quantiles
 from wayout.scenario.layout import Item
 from wayout.scenario.model import MOST_PEOPLE, Group
@@ -47,7 +47,7 @@ def _head_count(item: Item[Group], outline: Outline) -> int:
 def _room_for(item: Item[Group], building: Building, reach: Reach | None, problems: list[Problem]) -> Room | None:
     """Where a group may stand on a storey; None, with the reason, if there is no such place."""
     surface, group = building.surfaces[item.storey], item.entry
-    radius = quantiles(radius_of(group), np.ones(1))
+    radius = quantiles(group.body_radius, np.ones(1))
     room = _room(surface.sheet.outline, group.area, float(radius[0]))
     if room.area.is_empty:
         message = f"no part of this area on '{surface.name}' is walkable and wide enough for a body"

@@ -23,7 +23,7 @@ class Reach:
         scenario = building.layout.scenario
         ever, last = first_passage(building), first_passage(building)
         for event in sorted(scenario.events, key=lambda event: event.at):
-            portals = building.named(event.close or event.open or "", "door", "exit", "top", "bottom")
+            portals = building.shuttable(event.close or event.open or "")
             set_passage(building, last, portals, SHUT if event.close else OPEN)
             set_passage(building, ever, portals if event.open else [], OPEN)
         exits = tuple(index for index, portal in enumerate(building.portals) if portal.kind == "exit")

@@ -13,10 +13,6 @@ TIME_GAP_SPREAD = Distribution(uniform=Uniform(min=0.65, max=1.35))
 """A person's time gap, as a multiple of the calibration's."""
 
 
-def radius_of(group: Group) -> Varying:
-    return KINDS[group.kind].radius if group.radius is None else group.radius
-
-
 def draw_traits(people: Array, group: Group, scenario: Scenario, seed: int) -> None:
     """Fill in the traits of one whole group."""
 
@@ -26,7 +22,7 @@ def draw_traits(people: Array, group: Group, scenario: Scenario, seed: int) -> N
     kind = KINDS[group.kind]
     shares = stream(seed, "speed", group.name).random(len(people))
     people["free_speed"], down, up = kind.speeds(shares, None if group.speed is None else draw("speed", group.speed))
-    people["radius"] = draw("radius", radius_of(group))
+    people["radius"] = draw("radius", group.body_radius)
     people["gap_factor"] = draw("time gap", TIME_GAP_SPREAD)
     people["luck"] = stream(seed, "luck", group.name).random(len(people)) * 2**32
     people["urgency"] = draw("urgency", group.urgency)

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from wayout.population.traits import radius_of
 from wayout.scenario.distributions import Varying, describe
 from wayout.scenario.kinds import KINDS, Kind
 from wayout.scenario.model import Group
@@ -41,7 +40,7 @@ def settings_of(group: Group, sizes: Mapping[str, int]) -> GroupSettings:
         group,
         sizes.get(group.name, 0),
         Setting(usual, given=False) if group.speed is None else Setting(describe(group.speed), given=True),
-        Setting(describe(radius_of(group)), group.radius is not None),
+        Setting(describe(group.body_radius), group.radius is not None),
         _on_stairs(group.stair_speed.down, kind.stair_down, kind),
         _on_stairs(group.stair_speed.up, kind.stair_up, kind),
         describe(group.premovement),

@@ -182,6 +182,11 @@ class Group(Placed):
         return self
 
     @property
+    def body_radius(self) -> Varying:
+        """`radius`, or else that of the kind."""
+        return KINDS[self.kind].radius if self.radius is None else self.radius
+
+    @property
     def comes_later(self) -> bool:
         return self.arrival is not None or self.arrivals is not None
 

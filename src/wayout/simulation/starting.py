@@ -10,7 +10,6 @@ from wayout.building import Building
 from wayout.compiled import Array
 from wayout.engines.continuous.law import Law, law_of
 from wayout.population.placing import TOUCHING
-from wayout.population.traits import radius_of
 from wayout.scenario import Problem, Scenario
 from wayout.scenario.distributions import quantiles
 from wayout.scenario.layout import Item
@@ -43,7 +42,7 @@ class _Claim:
 def _claim(item: Item[Group], people: Array, building: Building, law: Law) -> _Claim:
     outline, group = building.surfaces[item.storey].sheet.outline, item.entry
     # From the distribution and not from the people drawn, so that the seed does not decide what is refused.
-    distance = float(law.starting_distance(2 * quantiles(radius_of(group), _SHARES)).mean())
+    distance = float(law.starting_distance(2 * quantiles(group.body_radius, _SHARES)).mean())
     room = outline.area
     if group.area:
         # An area holds people's centres, and those at its edge also take up the floor around it.

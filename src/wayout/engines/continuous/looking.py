@@ -67,14 +67,19 @@ def _sidestep(world: World, person: Record) -> bool:
 
 
 @inlined
+def _next_vertex(world: World, person: Record) -> int:
+    """The vertex after the one that a person is heading for."""
+    zone = world.ways.zones[person.zone]
+    row = table_row(zone, person.station)
+    return int64(zone.first_vertex + world.ways.following[person.width_class, row + person.vertex])
+
+
+@inlined
 def _skip_corners(world: World, person: Record) -> None:
     """Head for the last vertex of the way that is in sight."""
     ways = world.ways
-    zone = ways.zones[person.zone]
     while person.vertex != person.station:
-        following = (
-            zone.first_vertex + ways.following[person.width_class, table_row(zone, person.station) + person.vertex]
-        )
+        following = _next_vertex(world, person)
         x, y = ways.vertices[following].x, ways.vertices[following].y
         # A far vertex may be in sight only from this very vertex, which nobody hits exactly.
         reached = distance_to(ways.vertices[person.vertex], person.x, person.y) < REACHED
@@ -145,10 +150,7 @@ def _keep_lane(world: World, person: Record, way_x: float, way_y: float, reach: 
     x, y = corner.x - person.x, corner.y - person.y
     distance, left = math.sqrt(x * x + y * y), y * way_x - x * way_y
     if person.pivot == person.vertex:
-        zone = ways.zones[person.zone]
-        onward = ways.vertices[
-            zone.first_vertex + ways.following[person.width_class, table_row(zone, person.station) + person.vertex]
-        ]
+        onward = ways.vertices[_next_vertex(world, person)]
         side = x * (onward.y - corner.y) - y * (onward.x - corner.x)
         left = 0.0
     else:
