@@ -112,6 +112,13 @@ def room_door(count, width, size):
     return {"floors": floors, "exits": exits, "people": [{"count": count}]}
 
 
+def corner_door(count, width):
+    """The same with the exit in a corner."""
+    side = 7 + 2 * width
+    exits = [{"line": [[0, 0], [0, width]]}]
+    return {"floors": [{"walkable": [-side, 0, 0, side]}], "exits": exits, "people": [{"count": count}]}
+
+
 def stair(count, width):
     """A room, a flight of 178 by 279 mm steps down from it, and a room with a wide exit."""
     line = [[0, -width / 2], [0, width / 2]]

@@ -126,7 +126,7 @@ def test_a_locked_peer_is_shown_as_locked(monkeypatch):
 
 
 def test_the_tables_and_the_files_agree():
-    assert (len(tables.runs_of()), sum(run.fitted for run in tables.runs_of())) == (45, 11)
+    assert (len(tables.runs_of()), sum(run.fitted for run in tables.runs_of())) == (45, 13)
     assert {path.stem for path in (runs.SCENARIOS / "experiments").iterdir()} == set(NAMES)
     doors_and_cases = {*map(tables.door_name, tables.door_widths()), *tables.COUNTERFLOWS}
     assert set(NAMES) == doors_and_cases | {run.name for run in tables.runs_of()}

@@ -14,21 +14,18 @@ from wayout.cli.commands import app
 from wayout.report.verification import markdown_of, page_of
 from wayout.studies.verification import SelectionError, run_suites, runs
 from wayout.studies.verification.cases import Case, Findings, Plot, Series, Suite
-from wayout.studies.verification.criteria import Verdict, between, exactly, exceeds, near, record, rising
+from wayout.studies.verification.criteria import (
+    Verdict,
+    between,
+    clearly_rising,
+    exactly,
+    exceeds,
+    near,
+    record,
+    rising,
+)
 from wayout.studies.verification.registry import SUITES
 from wayout.studies.verification.standards import measures
-
-KNOWN_MISSES = {
-    "design-stairs": "a stair of 1 m passes too many",
-    "design-landing": "the floor's share is just under 40%",
-}
-"""`wayout verify` shows these as misses. One that starts to hold fails here, until it is taken off the list."""
-
-
-def quick_ids():
-    for case in (case for suite in SUITES for case in suite.cases if case.quick):
-        known = KNOWN_MISSES.get(case.id)
-        yield pytest.param(case.id, marks=[pytest.mark.xfail(reason=known, strict=True)] if known else [])
 
 
 def outcome_of(name):
@@ -45,7 +42,7 @@ def spoil(monkeypatch, changes):
     monkeypatch.setattr(runs, "load", lambda path, overrides: wayout.load(path, overrides | changes))
 
 
-@pytest.mark.parametrize("name", list(quick_ids()))
+@pytest.mark.parametrize("name", [case.id for suite in SUITES for case in suite.cases if case.quick])
 def test_a_quick_test_holds(name):
     assert outcome_of(name).misses == []
 
@@ -106,6 +103,7 @@ def test_a_path_through_a_wall_is_a_miss(monkeypatch):
         (exactly("", 8, 8), exactly("", 7, 8)),
         (rising("", [1, 2, 3]), rising("", [1, 2, 2])),
         (rising("", [1, 2]), rising("", [1])),
+        (clearly_rising("", [[1, 1.1], [2, 2.1]]), clearly_rising("", [[1, 2], [1.2, 2.2]])),
         (exceeds("", [11, 12, 13], [1, 2, 3]), exceeds("", [2, 3, 4], [1, 2, 3])),
     ],
 )
@@ -166,3 +164,9 @@ def test_density_and_speed_agree_with_pedpy():
     along = pedpy.compute_individual_speed(traj_data=tracks, frame_step=1, movement_direction=np.array([1, 0]))
     inside = along.merge(table).query("20 <= x < 40 and frame >= 10")
     assert (heads / 40, speed) == pytest.approx((density, inside.speed.mean()), rel=0.02)
+
+
+def test_the_report_of_a_run_is_not_overwritten(tmp_path):
+    wayout.run(runs.SCENARIOS / "design" / "exit.yaml", record=None, out=tmp_path)
+    with pytest.raises(FileExistsError, match="holds the result of a run"):
+        wayout.verify(only="imo-1", out=tmp_path)

@@ -42,7 +42,7 @@ SURFACE = record(
     first_region="i4",
     end_region="i4",
     kind="i4",
-    speed_factor="f4",  # On a stair, slope length over horizontal length. On a ramp, the share of level speed.
+    speed_factor="f4",  # On a stair, speed along the slope over Fruin's. On a ramp, the share of level speed.
 )
 
 ENTRY = record(line="i4", distance="f4")

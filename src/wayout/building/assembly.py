@@ -10,7 +10,7 @@ from wayout.building import arrays
 from wayout.building.arrays import CROSSING, DOORWAY, EXIT_AREA, FLOOR, OUTSIDE, RAMP, STAIR, THROUGH, WAYPOINT
 from wayout.building.doubts import narrow_gaps, overreach
 from wayout.building.fitting import Fitter
-from wayout.building.flights import USUAL_SLOPE, course
+from wayout.building.flights import USUAL_SLOPE, course, stair_speed_factor
 from wayout.building.model import Building, Portal, Surface
 from wayout.building.outline import MisfitError
 from wayout.building.packing import pack_regions, pack_sight, pack_ways
@@ -111,7 +111,7 @@ class _Assembler:
         top, bottom = (self.layout.storeys[storey].elevation for storey in flight.storeys)
         entry, rise = flight.entry, 0.0 if top is None or bottom is None else top - bottom
         slope = math.asin(rise / entry.length) if rise or isinstance(entry, Ramp) else USUAL_SLOPE
-        kind, factor = (RAMP, entry.speed_factor) if isinstance(entry, Ramp) else (STAIR, 1 / math.cos(slope))
+        kind, factor = (RAMP, entry.speed_factor) if isinstance(entry, Ramp) else (STAIR, stair_speed_factor(slope))
         if kind == RAMP and factor == 1 and math.tan(slope) > 1 / 8:
             message = f"it rises 1 in {1 / math.tan(slope):.1f}, yet is walked at level speed; set its speed_factor"
             self.problems.append(Problem(flight.path, message, severity="warning"))

@@ -62,3 +62,8 @@ def course(top: Array, bottom: Array, bends: Array, length: float, run: float) -
     left = np.vstack([top[1], middle[1:-1] + half, bottom[0]])
     right = np.vstack([top[0], middle[1:-1] - half, bottom[1]])
     return Course(left, right, shares, length, widths)
+
+
+def stair_speed_factor(slope: float) -> float:
+    """From Fruin's horizontal speed to that along the slope. Assumed: no stair is faster than the usual one."""
+    return min(math.sqrt(math.tan(USUAL_SLOPE) / math.tan(slope)), 1) / math.cos(USUAL_SLOPE)

@@ -21,7 +21,7 @@ TICK = 2.0
 """Seconds after which everyone thinks again."""
 LEAST_GAIN = 2.0
 RELUCTANCE = 0.6
-"""A change must save LEAST_GAIN seconds and a tenth of the time; each earlier change multiplies the bar by this."""
+"""A change must save LEAST_GAIN seconds and 15% of the time; each earlier change multiplies the bar by this."""
 FORESIGHT = 12
 """Portals ahead whose queues a person takes into account."""
 
@@ -82,7 +82,7 @@ def _think(outlook: _Outlook, passage: Array, exit_goals: Array, person: Record)
     ways, routes, zone = outlook.ways, outlook.routes, outlook.ways.zones[person.zone]
     x, y, width_class = float64(person.x), float64(person.y), int64(person.width_class)
     now = _own_journey(outlook, person, -1.0)
-    best = min(now - LEAST_GAIN, 0.9 * now * RELUCTANCE**person.changes)
+    best = min(now - LEAST_GAIN, 0.85 * now * RELUCTANCE**person.changes)
     changed = False
     for index in range(zone.first_gate, zone.end_gate):
         gate = ways.gates[index]

@@ -22,7 +22,7 @@ def draw_traits(people: Array, group: Group, scenario: Scenario, seed: int) -> N
     kind = KINDS[group.kind]
     shares = stream(seed, "speed", group.name).random(len(people))
     people["free_speed"], down, up = kind.speeds(shares, None if group.speed is None else draw("speed", group.speed))
-    people["radius"] = draw("radius", group.body_radius)
+    people["radius"] = people["breadth"] = draw("radius", group.body_radius)
     people["gap_factor"] = draw("time gap", TIME_GAP_SPREAD)
     people["luck"] = stream(seed, "luck", group.name).random(len(people)) * 2**32
     people["urgency"] = draw("urgency", group.urgency)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from wayout.report.plots import chart_of
 from wayout.report.rendering import render, write_whole
+from wayout.results.storage import MANIFEST
 from wayout.studies.verification import Outcome, Verification, run_suites
 from wayout.studies.verification.cases import Suite
 from wayout.studies.verification.runner import Progress
@@ -16,7 +17,8 @@ HEADS = ("Figure", "Simulated", "Expected or measured", "Criterion", "Set by", "
 PREAMBLE = (
     "Wayout follows each test as described, and nobody has certified it. The standards set few numeric "
     "limits, so each criterion says who set it: the standard, or Wayout itself. A test is a miss if any of its "
-    "figures is. A figure for the record is shown and not judged. An absent test needs a feature that Wayout lacks."
+    "figures is. A figure for the record is shown and not judged. An absent test needs a feature that Wayout lacks. "
+    "The standards overlap, and a test that several of them share is counted for each."
 )
 
 
@@ -90,6 +92,8 @@ def verify(
     `only` holds ids of tests or suites, with commas between them and `*` as a wildcard. `out` is a folder for
     `report.html`, and `markdown` a file for the figures. `progress` is called before each test.
     """
+    if out is not None and (Path(out) / MANIFEST).exists():
+        raise FileExistsError(f"{out} holds the result of a run, whose report would be lost; choose another folder")
     files = [(Path(out) / PAGE, page_of)] if out is not None else []
     files += [(Path(markdown), markdown_of)] if markdown is not None else []
     for path, _ in files:  # A bad path should show now, and not after minutes of runs.

@@ -74,7 +74,7 @@ class Recorder:
             "last_exit_time": last_exit,
             "simulated_time": last_exit if status == "finished" else self._state.time,
             "movement_time_only": bool(
-                (people["start_time"] <= np.maximum(self._state.people["entry_time"], scenario.alarm.at)).all()
+                not (people["start_time"] > np.maximum(self._state.people["entry_time"], scenario.alarm.at)).any()
             ),
             "placed": len(people),
             "evacuated": evacuated,
@@ -119,7 +119,7 @@ class Recorder:
                 "speed": people["free_speed"],
                 "radius": people["radius"].astype(float).round(4),
                 "entry_time": np.where(people["activity"] == EXPECTED, np.nan, people["entry_time"]),
-                "start_time": people["start_time"],
+                "start_time": np.where(people["activity"] == EXPECTED, np.nan, people["start_time"]),
                 "start_floor": _labels(floors, self._start["surface"]),
                 "start_x": start[:, 0],
                 "start_y": start[:, 1],

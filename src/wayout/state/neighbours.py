@@ -111,5 +111,5 @@ def sort_people(near: Neighbours, surfaces: Array, people: Array, count: int) ->
         near.order[column] = near.present[index]
         near.snapshot[X, column], near.snapshot[Y, column] = person.x, person.y
         near.snapshot[WAY_X, column], near.snapshot[WAY_Y, column] = person.way_x, person.way_y
-        near.snapshot[SPEED, column], near.snapshot[RADIUS, column] = person.speed, person.radius
+        near.snapshot[SPEED, column], near.snapshot[RADIUS, column] = person.speed, person.breadth
     return present

@@ -31,6 +31,8 @@ VIEW_MARGIN = 0.8
 """Metres. A neighbour counts within both radii and this margin of a point that lies VIEW_AHEAD in front."""
 
 SIDESTEP_RANGE = 1.8
+ONCOMING = 0.75
+"""The opposition from which a neighbour is part of a stream that comes the other way: ways 120° apart."""
 CLOSE = 0.3
 """Metres of gap within which those behind hurry a person."""
 CONTACT_OF_FOLLOWERS = 0.6
@@ -80,15 +82,15 @@ def gather_lines(world: World, person: Record, reach: float, found: Array) -> tu
 def _pair(
     rule: Record,
     person: Record,
-    time_gap: float,
+    manner: tuple[float, float],
     x: Lanes,
     y: Lanes,
     way_x: Lanes,
     way_y: Lanes,
     speed: Lanes,
     bodies: Lanes,
-) -> tuple[Lanes, Lanes, Lanes, Lanes, Lanes]:
-    """From each neighbour: the speed allowed, the turn to the right, hurry, overlap, and the push per offset."""
+) -> tuple[Lanes, Lanes, Lanes, Lanes, Lanes, Lanes]:
+    """From each neighbour: the speed allowed, the turn to the right, opposing, hurry, overlap, push per offset."""
     distance = root(x * x + y * y)
     inverse, gap = 1.0 / distance, distance - bodies
     accord = person.way_x * way_x + person.way_y * way_y
@@ -97,8 +99,10 @@ def _pair(
     leads = ahead + x * way_x + y * way_y > 0.0
 
     aside = greater(magnitude(person.heading_x * y - person.heading_y * x) - rule.lane_share * bodies, 0.0)
+    time_gap, relief = manner
+    opposes = greater(opposition - ONCOMING, 0.0) * (1 / (1 - ONCOMING))
     headway = (
-        greater(gap - rule.spare_gap, 0.0) + rule.side_relief * aside * aside + where(leads, 0.0, rule.right_of_way)
+        greater(gap - rule.spare_gap, 0.0) + relief * aside * aside + where(leads, 0.0, rule.right_of_way)
     )
     allowed = headway * (1 / time_gap) + rule.oncoming_speed * opposition + rule.following * speed * along
     allowed = where(person.heading_x * x + person.heading_y * y > 0.0, allowed, _FAR)
@@ -117,18 +121,21 @@ def _pair(
     )
     overlap = greater(bodies - distance, 0.0)
     push = overlap * inverse * where(leads, -rule.contact, -rule.contact * CONTACT_OF_FOLLOWERS)
-    return allowed, turn, hurry, overlap, push
+    return allowed, turn, opposes, hurry, overlap, push
 
 
 @inlined
 def feel(
-    world: World, person: Record, time_gap: float, reach: float, found: Array, screens: int, joins: int
-) -> tuple[float, float, float, float, float, float]:
-    """Over all neighbours in sight: the speed allowed, the turn, the hurry, the load, and the velocity from contact."""
+    world: World, person: Record, manner: tuple[float, float], reach: float, found: Array, screens: int, joins: int
+) -> tuple[float, float, float, float, float, float, float]:
+    """Over all in sight: the speed allowed, the turn, how many are oncoming, hurry, load, and velocity from contact.
+
+    `manner` is the person's time gap and side relief, as they are here.
+    """
     near, snapshot = world.near, world.near.snapshot
     ahead_x, ahead_y = VIEW_AHEAD * person.heading_x, VIEW_AHEAD * person.heading_y
     allowed, turn, pressed, push_x, push_y = spread(_FAR), spread(0.0), spread(0.0), spread(0.0), spread(0.0)
-    rule, hurry = world.rule[0], spread(0.0)
+    rule, hurry, oncoming = world.rule[0], spread(0.0), spread(0.0)
     for through in range(-1, joins):
         view = view_through(world, person, found, through, ahead_x, ahead_y, reach)
         for band in range(view.first_band, view.end_band):
@@ -136,14 +143,15 @@ def feel(
             for column in range(first, end, WIDTH):
                 x, y, seen = in_sight(world, person, view, found, screens, column, end)
                 way_x, way_y = turned_back(view, load(snapshot, WAY_X, column), load(snapshot, WAY_Y, column))
-                bodies = load(snapshot, RADIUS, column) + person.radius
+                bodies = load(snapshot, RADIUS, column) + person.breadth
                 off_x, off_y, sight = x - ahead_x, y - ahead_y, bodies + VIEW_MARGIN
                 seen = seen & (off_x * off_x + off_y * off_y < sight * sight)
-                allows, turns, hurries, overlap, push = _pair(
-                    rule, person, time_gap, x, y, way_x, way_y, load(snapshot, SPEED, column), bodies
+                allows, turns, opposes, hurries, overlap, push = _pair(
+                    rule, person, manner, x, y, way_x, way_y, load(snapshot, SPEED, column), bodies
                 )
                 allowed = lesser(allowed, where(seen, allows, _FAR))
                 turn, pressed = turn + where(seen, turns, 0.0), pressed + where(seen, overlap, 0.0)
                 push, hurry = where(seen, push, 0.0), hurry + where(seen, hurries, 0.0)
                 push_x, push_y = push_x + push * x, push_y + push * y
-    return least(allowed), total(turn), total(hurry), total(pressed), total(push_x), total(push_y)
+                oncoming = oncoming + where(seen, opposes, 0.0)
+    return least(allowed), total(turn), total(oncoming), total(hurry), total(pressed), total(push_x), total(push_y)

@@ -164,9 +164,13 @@ def forces_on(
                     sums = _add(sums, law, seen, x, y, bodies, along_x - own_x, along_y - own_y, heed)
     reach = person.radius + law.reach_of_gap
     walls = _wall_points(world, person, reach, found[0], points) if law.wall_give > 0 and clearance < reach else 0
+    # Two jambs can repel a slow person harder than they strive on, for ever. So one whom only walls hold back heeds
+    # them the less, the more they are held.
+    alone = total(sums.stiffness) * law.exponential_range < person.wished_speed / law.relaxation_time
+    heed = spread(started * (1 - person.crowded) if alone else started)
     for start in range(0, walls, WIDTH):
         x, y, body = load(points, 0, start), load(points, 1, start), spread(person.radius)
-        sums = _add(sums, law, first_lanes(walls - start), x, y, body, spread(-own_x), spread(-own_y), spread(started))
+        sums = _add(sums, law, first_lanes(walls - start), x, y, body, spread(-own_x), spread(-own_y), heed)
     return sums, clearance
 
 

@@ -27,6 +27,8 @@ STUCK_OUTSIDE = 8.0
 """Seconds after which one who is out, but held up by others who are out, is gone anyway."""
 REPLAN_AFTER = 1.0
 """Metres. Nearer than this to where they last sought it, the best way is still the same."""
+DRIFTING = 0.1
+"""Those who lean aside by more than this, because of a stream that comes their way, keep seeking the best way."""
 HELD = 0.01
 REST_CHANCE = 0.3
 REST = 1.0
@@ -45,6 +47,7 @@ _FELT = record(
     person="i8",
     speed="f8",
     turn="f8",
+    oncoming="f8",
     hurry="f8",
     held_back="f8",
     pushing="f8",
@@ -115,6 +118,8 @@ def face_the_way(world: World, person: Record, dt: float, found: Array) -> float
             person.resting_for = REST if held and next_chance(person) < REST_CHANCE else 0.0
             person.held_x, person.held_y = person.x, person.y
         if person.until_look <= 0:
+            if person.drift > DRIFTING and person.walked - person.planned_at > REPLAN_AFTER:
+                person.station = -1
             person.wished_speed = max(person.wished_speed, 0.01)
             look(world, person, found)
     elif person.activity == PAUSING:

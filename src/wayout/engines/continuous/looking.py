@@ -95,14 +95,19 @@ def _in_crowd(person: Record) -> float:
 
 
 @inlined
-def _point_on_gate(gate: Record, station: Record, person: Record) -> tuple[float, float]:
-    """The nearest point of a gate. Those who walk freely lean towards the station that suits their way beyond it."""
+def _point_on_gate(gate: Record, station: Record, person: Record, wide_aims: float) -> tuple[float, float]:
+    """The nearest point of a gate, or in a crowd one further from the jamb.
+
+    Those who walk freely lean towards the station that suits their way beyond it.
+    """
     across_x, across_y = gate.bx - gate.ax, gate.by - gate.ay
     share = ((person.x - gate.ax) * across_x + (person.y - gate.ay) * across_y) / (across_x**2 + across_y**2 + 1e-9)
-    share = min(max(share, 0.0), 1.0)
+    before = (gate.ax - person.x) * gate.nx + (gate.ay - person.y) * gate.ny
+    width = math.sqrt(across_x**2 + across_y**2) + 1e-9
+    inset = min(wide_aims * _in_crowd(person) * min(max(before, 0.0) / width, 1.0), 0.5)
+    share = min(max(share, inset), 1 - inset)
     x, y = gate.ax + share * across_x, gate.ay + share * across_y
     # One who is almost through does not walk along the gate first.
-    before = (x - person.x) * gate.nx + (y - person.y) * gate.ny
     lean = (1 - _in_crowd(person)) * min(max(before / THROUGH_GATE, 0.0), 1.0) if station.twin >= 0 else 0.0
     # A station stands for the stretch of gate around it.
     lean *= max(1 - 0.5 * STATION_SPACING / (distance_to(station, x, y) + 1e-9), 0.0)
@@ -183,7 +188,7 @@ def look(world: World, person: Record, found: Array) -> None:
         _skip_corners(world, person)
         vertex = ways.vertices[person.vertex]
         if person.vertex == person.station:
-            aim_x, aim_y = _point_on_gate(ways.gates[vertex.gate], vertex, person)
+            aim_x, aim_y = _point_on_gate(ways.gates[vertex.gate], vertex, person, world.rule[0].wide_aims)
             if _sees(world, person, aim_x, aim_y):
                 break
         aim_x, aim_y = float64(vertex.x), float64(vertex.y)

@@ -34,10 +34,16 @@ class Rule:
     sidestep_width: float
     overtaking: float
     """Seconds per metre: how far each m/s by which someone ahead is slower counts like their coming the other way."""
+    keeping_right: float
+    drift_memory: float
+    widest_drift: float
+    """Each person in view who comes the other way makes one lean to the right, up to the tangent `widest_drift`."""
     sharpest_turn: float
     """The tangent of the greatest angle by which neighbours turn someone from their way."""
     wide_turns: float
     """How widely a crowd spreads over the room round a corner."""
+    wide_aims: float
+    """The same for how widely it spreads over an opening that it comes to from the side."""
     contact: float
     """Metres per second for each metre of overlap."""
     jam_load: float
@@ -50,9 +56,16 @@ class Rule:
     """There is no care where others allow this many times the free speed."""
     least_room: float
     """Care grows with 1 / room by the share `care_in_narrows`, until the room beside a corner is this small."""
+    care_abreast: float
+    """With care people also walk less abreast: `side_relief` is divided by 1 + this times care."""
     stair_gap: float
     stair_care: float
-    """On a stair the time gap is multiplied by `stair_gap`, and care is `stair_care` over the square of its width."""
+    """On a stair the time gap is multiplied by `stair_gap`, and care is `stair_care` over the square of its effective
+    width."""
+    stair_relief: float
+    """Multiplies `side_relief` there. People sway on steps, and so walk staggered and not in lanes."""
+    urgent_care: float
+    """The share of care that is left at full urgency."""
     urgent_gap: float
     """The share of the time gap that full urgency takes away."""
     push: float
@@ -66,49 +79,59 @@ class Rule:
 
 
 LABORATORY = Rule(
-    time_gap=1.449,
-    spare_gap=0.005,
-    lane_share=0.737,
-    side_relief=10.834,
-    right_of_way=0.036,
-    following=0.581,
-    oncoming_speed=0.924,
-    hurry=1.354,
-    crowd_ahead=0.188,
-    avoidance=2.875,
-    avoidance_range=0.632,
-    avoidance_of_followers=0.995,
-    sidestep=6.249,
-    sidestep_width=0.817,
-    overtaking=0.431,
-    sharpest_turn=1.074,
-    wide_turns=1.099,
-    contact=5.0,
+    time_gap=1.377,
+    spare_gap=-0.007,
+    lane_share=0.836,
+    side_relief=15.628,
+    right_of_way=0.076,
+    following=0.575,
+    oncoming_speed=0.77,
+    hurry=1.173,
+    crowd_ahead=0.33,
+    avoidance=4.44,
+    avoidance_range=0.687,
+    avoidance_of_followers=1.128,
+    sidestep=6.247,
+    sidestep_width=0.67,
+    overtaking=0.597,
+    keeping_right=4.975,
+    drift_memory=2.051,
+    widest_drift=0.77,
+    sharpest_turn=0.918,
+    wide_turns=1.021,
+    wide_aims=0.666,
+    contact=5.182,
     jam_load=0.3,
-    care=1.206,
-    care_range=1.485,
-    care_in_narrows=1.386,
-    care_fade=1.922,
-    least_room=0.729,
-    stair_gap=1.0,
+    care=1.723,
+    care_range=1.54,
+    care_in_narrows=1.5,
+    care_fade=2.262,
+    least_room=0.985,
+    care_abreast=0.0,
+    stair_gap=0.85,
     stair_care=0.0,
+    stair_relief=0.2,
+    urgent_care=0.0,
     urgent_gap=0.3,
     push=0.8,
-    friction=7.0,
+    friction=10.0,
 )
 
 DESIGN = replace(
     LABORATORY,
-    time_gap=1.647,
+    time_gap=1.693,
     hurry=0.0,
-    care=1.764,
-    care_range=1.432,
-    care_in_narrows=0.884,
+    care=1.664,
+    care_range=1.476,
+    care_in_narrows=0.9,
     care_fade=6.0,
     least_room=0.35,
-    stair_gap=0.995,
-    stair_care=1.202,
+    care_abreast=0.159,
+    stair_gap=0.817,
+    stair_care=0.498,
+    urgent_care=0.8,
+    friction=22.0,
 )
-"""Nobody is hurried by those behind, and all take more care at jambs and on stairs."""
+"""Nobody is hurried by those behind, all take more care at jambs and on stairs, and pushing gains less."""
 
 RULES = {"laboratory": LABORATORY, "design": DESIGN}

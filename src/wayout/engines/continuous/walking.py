@@ -21,6 +21,16 @@ from wayout.state.people import WAITING
 
 LEAST_MOBILITY = 0.08
 """Nobody is slowed by squeezing to less than this share of their speed."""
+SIDLING = 0.35
+SIDLING_TIME = 4.0
+OUTNUMBERED = 4.0
+HEMMED_IN = 0.12
+"""One who faces OUTNUMBERED people, and is below the HEMMED_IN share of their speed, turns sideways within about
+SIDLING_TIME seconds. That takes the share SIDLING off their width, and lets them slip through however pressed."""
+NEGLIGIBLE = 1e-6
+STAIR_EDGES = 0.3
+LEAST_STAIR = 0.5
+"""Metres. As in the SFPE method, a stair's effective width leaves out its edges; it counts as LEAST_STAIR at least."""
 
 
 @inlined
@@ -47,7 +57,7 @@ def _care_for_stairs(world: World, person: Record, care: float, joins: int) -> f
         return care
     crossing = world.places.crossings[world.ways.gates[world.ways.vertices[person.station].gate].crossing]
     if on_stair:
-        return float64(world.rule[0].stair_care / crossing.width**2)
+        return float64(world.rule[0].stair_care / max(crossing.width - STAIR_EDGES, LEAST_STAIR) ** 2)
     return 0.0 if world.sight.surfaces[crossing.surface].kind == STAIR else care
 
 
@@ -57,15 +67,27 @@ def _sense(world: World, person: Record, widest: float, found: Array, felt: Reco
     screens, joins, felt.clearance, care = gather_lines(world, person, view + VIEW_AHEAD, found)
     time_gap = rule.time_gap * person.gap_factor
     time_gap *= (1 - rule.urgent_gap * person.urgency) / (1 + rule.hurry * max(person.hurried, 0.0))
+    care = _care_for_stairs(world, person, care, joins) * (1 - (1 - rule.urgent_care) * person.urgency)
+    relief = rule.side_relief / (1 + rule.care_abreast * care)
     if world.sight.surfaces[person.surface].kind == STAIR:
-        time_gap *= rule.stair_gap
-    care = _care_for_stairs(world, person, care, joins)
-    allowed, felt.turn, felt.hurry, felt.load, felt.step_x, felt.step_y = feel(
-        world, person, time_gap, view, found, screens, joins
+        time_gap, relief = time_gap * rule.stair_gap, float64(rule.side_relief * rule.stair_relief)
+    allowed, felt.turn, felt.oncoming, felt.hurry, felt.load, felt.step_x, felt.step_y = feel(
+        world, person, (time_gap, relief), view, found, screens, joins
     )
-    allowed /= 1 + care * (1 - person.urgency) * max(1 - allowed / (rule.care_fade * person.wished_speed), 0.0)
+    allowed /= 1 + care * max(1 - allowed / (rule.care_fade * person.wished_speed), 0.0)
     felt.held_back = max(1 - allowed / felt.speed, 0.0) if felt.speed > 0 else 0.0
-    felt.speed, felt.pushing = min(felt.speed, allowed), min(felt.speed, rule.push * person.urgency**4)
+    felt.speed, felt.pushing = min(felt.speed, allowed), min(felt.speed, rule.push * person.urgency**4 / (1 + care))
+
+
+@inlined
+def _sidle(person: Record, oncoming: float, dt: float) -> float:
+    """Turn sideways where a crowd that comes the other way leaves no room. Returns how far, from 0 to 1."""
+    hemmed_in = oncoming > OUTNUMBERED and person.speed < HEMMED_IN * person.wished_speed
+    if not hemmed_in and person.breadth >= person.radius:
+        return 0.0
+    change = dt / SIDLING_TIME * (person.radius * (1 - SIDLING * hemmed_in) - person.breadth)
+    person.breadth = min(person.breadth + change + NEGLIGIBLE, person.radius)
+    return float64((1 - person.breadth / person.radius) / SIDLING)
 
 
 @inlined
@@ -73,12 +95,15 @@ def _stride(rule: Record, person: Record, felt: Record, dt: float) -> None:
     """Turn a person, and make their velocity from contact into their whole step."""
     if person.activity == WAITING:
         give_way(person, felt, dt)
-    _turn(person, min(max(felt.turn, -rule.sharpest_turn), rule.sharpest_turn), dt / REACTION_TIME)
+    drift = person.drift + dt / rule.drift_memory * (rule.keeping_right * felt.oncoming - person.drift)
+    person.drift = min(drift, rule.widest_drift) if drift > NEGLIGIBLE else 0.0
+    _turn(person, min(max(felt.turn + person.drift, -rule.sharpest_turn), rule.sharpest_turn), dt / REACTION_TIME)
     person.hurried += dt / MEMORY * (felt.hurry - person.hurried)
     person.crowded += dt / MEMORY * (felt.held_back - person.crowded)
     person.load += dt / MEMORY * (felt.load - person.load)
     person.peak_load = max(person.peak_load, person.load)
     squeeze = (felt.load * (1 / rule.jam_load + rule.friction * person.urgency)) ** 2
+    squeeze *= 1 - _sidle(person, felt.oncoming, dt)
     slip = 1 / (1 + squeeze * squeeze)
     felt.speed, mobility = max(felt.speed, slip * felt.pushing), max(slip, LEAST_MOBILITY)
     felt.step_x = dt * mobility * (felt.speed * person.heading_x + felt.step_x)

@@ -113,9 +113,21 @@ def rising(what: str, values: Sequence[float], unit: str = "", *, expected: str 
     return holds(what, met, listed(values, unit), "each above the one before", expected=expected, by=by)
 
 
+def _chance(values: Sequence[float], others: Sequence[float]) -> float:
+    """Two standard errors of the difference between the means of two sets of runs."""
+    return 2 * math.sqrt(variance(values) / len(values) + variance(others) / len(others))
+
+
+def clearly_rising(what: str, runs: Sequence[Sequence[float]], unit: str = "", *, by: Owner = Owner.PROJECT) -> Row:
+    """The mean of each of at least two sets of runs is above the one before, by more than chance would put it there."""
+    met = len(runs) > 1 and all(fmean(b) - fmean(a) > _chance(a, b) for a, b in pairwise(runs))
+    criterion = "each above the one before, by over two standard errors"
+    return holds(what, met, listed(list(map(fmean, runs)), unit), criterion, by=by)
+
+
 def exceeds(what: str, values: Sequence[float], others: Sequence[float], unit: str = "", *, expected: str = "") -> Row:
     """The mean of some runs is above that of others, and by more than chance would put it there."""
-    margin = 2 * math.sqrt(variance(values) / len(values) + variance(others) / len(others))
+    margin = _chance(values, others)
     simulated = f"{figure(fmean(values))} against {figure(fmean(others), unit)}"
     criterion = f"higher by over two standard errors ({figure(margin, unit)})"
     return holds(what, fmean(values) - fmean(others) > margin, simulated, criterion, expected=expected)

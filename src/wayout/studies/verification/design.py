@@ -8,13 +8,13 @@ import numpy as np
 
 from wayout.scenario.calibrations import sfpe_flow
 from wayout.studies.verification.cases import Case, Findings, Plot, Series, Suite
-from wayout.studies.verification.criteria import between, near, record
+from wayout.studies.verification.criteria import between, near, record, rising
 from wayout.studies.verification.runs import simulate
 from wayout.studies.verification.standards.measures import counted, flow, passing_times, strides, traffic
 
 SEEDS = (1, 2, 3)
 DOOR_WIDTHS = (0.8, 0.9, 1.0, 1.2, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0)
-STAIR_WIDTHS = (1.0, 1.2, 1.5, 2.0)
+STAIR_WIDTHS = (0.8, 0.9, 1.0, 1.1, 1.2, 1.3, 1.5, 2.0, 3.0)
 DENSITIES = (0.5, 1.0, 1.5, 2.0, 2.5, 3.0, 4.0)
 HIGHEST_FLOW = 1.33
 """People per second and metre of a door, as in IMO test 4."""
@@ -50,6 +50,28 @@ def doors(inner: bool) -> Findings:
     return Findings(rows, [plot], f"100 people for each metre, from the first to the last; means of {len(SEEDS)} runs.")
 
 
+def _placed(place: str, width: float) -> dict[str, Any]:
+    walkable = {
+        "in a corner": [-10, -width / 2, 0, 8 + 2.5 * width],
+        "at the end of a corridor as wide": [-60, -width / 2, 0, width / 2],
+        "at the end of a corridor 1 m wider": [-40, -width / 2 - 0.5, 0, width / 2 + 0.5],
+    }
+    return _door_of(width, inner=False) | {"floors.room.walkable": walkable[place]}
+
+
+def places() -> Findings:
+    rows, widths = [], (0.8, 0.9, 1.0, 1.2, 2.0, 3.0, 5.0)
+    series = [Series("SFPE", widths, list(map(sfpe_flow, widths)), reference=True)]
+    for place in ("in a corner", "at the end of a corridor as wide", "at the end of a corridor 1 m wider"):
+        means = []
+        for width in widths:
+            runs = (simulate("design/exit", _placed(place, width), seed=seed) for seed in SEEDS)
+            means.append(fmean(flow(passing_times(run, "door")) for run in runs))
+            rows.append(near(f"Flow at {width:g} m, {place}", means[-1], sfpe_flow(width), "/s", share=0.15))
+        series.append(Series(place.capitalize(), widths, means, "marked"))
+    return Findings(rows, [Plot("Width (m)", "Flow (people/s)", series)], f"Means of {len(SEEDS)} runs.")
+
+
 def weidmann(density: float) -> float:
     """Metres per second on the level."""
     return float(1.34 * (1 - np.exp(-1.913 * (1 / density - 1 / 5.4))))
@@ -83,6 +105,7 @@ def stairs() -> Findings:
         )
         means.append(fmean(flow(passing_times(run, "out")) for run in runs))
         rows.append(near(f"Flow at {width:g} m", means[-1], expected, "/s", share=0.15))
+    rows.append(rising("Flow against width", means, "/s"))
     series = [Series("Wayout", STAIR_WIDTHS, means, "marked"), Series("SFPE", STAIR_WIDTHS, hand, reference=True)]
     return Findings(rows, [Plot("Width (m)", "Flow (people/s)", series)], "Going down, from the first to the last.")
 
@@ -127,6 +150,7 @@ SUITE = Suite(
     [
         Case("design-exits", "Flow through exits", partial(doors, inner=False), quick=True),
         Case("design-doors", "Flow through inner doors", partial(doors, inner=True)),
+        Case("design-places", "Flow through exits in corners and corridors", places),
         Case("design-corridor", "Speed and density in a corridor", corridor),
         Case("design-stairs", "Flow down stairs", stairs, quick=True),
         Case("design-landing", "Merging on a landing", landing, quick=True),

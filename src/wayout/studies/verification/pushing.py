@@ -2,18 +2,21 @@
 
 from functools import partial
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 import shapely
 
 from wayout.results import Result
+from wayout.scenario.calibrations import CALIBRATIONS
 from wayout.studies.verification.cases import Case, Findings, Plot, Series, Suite
 from wayout.studies.verification.criteria import between, exactly, exceeds, listed, record
 from wayout.studies.verification.runs import simulate
 from wayout.studies.verification.standards.measures import counted, flow, passing_times, strides
 
 URGENCIES = (0.0, 0.25, 0.5, 0.75, 1.0)
-SEEDS = range(1, 9)
+SEEDS = range(1, 13)
+ENDS = ("finished", "stalled", "time_limit")
 CALM_LOAD = 0.01
 """Metres of overlap."""
 
@@ -28,9 +31,10 @@ def _through_walls(result: Result) -> int:
     return int((~shapely.covers(floor, steps[shapely.length(steps) > 0])).sum())
 
 
-def door(width: float) -> Findings:
+def door(width: float, calibration: str) -> Findings:
     wall = [[0, -5, 0.2, -width / 2], [0, width / 2, 0.2, 5]]
-    changes = {"floors.room.obstacles": wall, "doors.door.line": [[0.1, -width / 2], [0.1, width / 2]]}
+    changes: dict[str, Any] = {"floors.room.obstacles": wall, "doors.door.line": [[0.1, -width / 2], [0.1, width / 2]]}
+    changes |= {"calibration": calibration}
     flows, clogs, loads, series = [], [], [], []
     for urgency in URGENCIES:
         runs = [
@@ -41,15 +45,15 @@ def door(width: float) -> Findings:
         clogs.append([float(np.diff(some).max()) for some in times])
         loads.append(fmean(run.trajectories.query("x < 0 and time > 5")["load"].mean() for run in runs))
         series += [counted(f"Urgency {urgency:g}", times[0])] if urgency in (0, 0.5, 1) else []
-    peak = max(flows[1:-1], key=fmean)
+    moderate = flows[URGENCIES.index(0.5)]
     rows = [
         record(
             "Flow at urgency 0, 0.25, 0.5, 0.75, 1",
             listed(list(map(fmean, flows)), "/s"),
             expected="at 0.8 m: 1.43 normal, 1.60 hurried, 1.71 pushing",
         ),
-        exceeds("Flow at moderate urgency, against calm", peak, flows[0], "/s"),
-        exceeds("Flow at moderate urgency, against full pushing", peak, flows[-1], "/s"),
+        exceeds("Flow at urgency 0.5, against calm", moderate, flows[0], "/s"),
+        exceeds("Flow at urgency 0.5, against full pushing", moderate, flows[-1], "/s"),
         exceeds("Longest clog when pushing, against calm", clogs[-1], clogs[0], "s"),
         between("Mean load in the calm queue", loads[0], None, CALM_LOAD, "m"),
         between("Mean load when pushing", loads[-1], 5 * CALM_LOAD, None, "m"),
@@ -94,8 +98,7 @@ def waves() -> Findings:
 
 
 def streams() -> Findings:
-    ends = ("finished", "stalled", "time_limit")
-    runs = [simulate("pushing/counterflow", seed=seed, accept=ends) for seed in range(1, 21)]
+    runs = [simulate("pushing/counterflow", seed=seed, accept=ENDS) for seed in range(1, 21)]
     times = [run.summary["simulated_time"] for run in runs]
     rows = [
         exactly("Runs of 20 that are not over in 300 s", sum(run.status != "finished" for run in runs), 0),
@@ -105,16 +108,37 @@ def streams() -> Findings:
     return Findings(rows, [plot], "30 against 30 at full urgency, in a corridor 2 m wide.")
 
 
+def two_way_door() -> Findings:
+    rows, series, urgencies = [], [], (0.0, 0.6, 0.8, 1.0)
+    for calibration in CALIBRATIONS:
+        times, unfinished = [], 0
+        for urgency in urgencies:
+            changes = {"calibration": calibration} | {f"people.{group}.urgency": urgency for group in (0, 1)}
+            runs = [simulate("pushing/two-way-door", changes, seed=seed, accept=ENDS) for seed in SEEDS]
+            times.append(fmean(run.summary["simulated_time"] for run in runs))
+            unfinished += sum(run.status != "finished" for run in runs)
+        rows += [
+            exactly(f"Runs of {len(urgencies) * len(SEEDS)} that stall or last 600 s, {calibration}", unfinished, 0),
+            record(f"Mean time at urgency 0, 0.6, 0.8, 1, {calibration}", listed(times, "s")),
+        ]
+        series.append(Series(calibration.capitalize(), urgencies, times, "marked"))
+    return Findings(rows, [Plot("Urgency", "Time (s)", series)], "30 against 30 through a door of 0.8 m.")
+
+
 SUITE = Suite(
     "pushing",
     "Pushing",
     "Few measurements of pushing exist, so these tests ask for the effects that experiments report, not for their "
-    "size. The three constants of pushing were chosen with them in view.",
+    "size. The constants of pushing were chosen with them in view. The calibration is laboratory, unless a test "
+    "names design.",
     "CroMa 2021; Pastor 2015; Garcimartín 2016",
     [
-        Case("pushing-0.7", "Urgency at a door of 0.7 m", partial(door, 0.7)),
-        Case("pushing-0.8", "Urgency at a door of 0.8 m", partial(door, 0.8), quick=True),
+        Case("pushing-0.7", "Urgency at a door of 0.7 m", partial(door, 0.7, "laboratory")),
+        Case("pushing-0.8", "Urgency at a door of 0.8 m", partial(door, 0.8, "laboratory"), quick=True),
+        Case("pushing-0.7-design", "Urgency at a door of 0.7 m, under design", partial(door, 0.7, "design")),
+        Case("pushing-0.8-design", "Urgency at a door of 0.8 m, under design", partial(door, 0.8, "design")),
         Case("pushing-waves", "Stop-and-go waves", waves),
         Case("pushing-streams", "Pushing streams do not freeze", streams),
+        Case("pushing-two-way-door", "Two crowds at one door do not lock", two_way_door),
     ],
 )

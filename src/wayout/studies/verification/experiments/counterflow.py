@@ -52,7 +52,7 @@ def lanes() -> Findings:
         f"A person's lane holds the others within {LANE_REACH} m to either side, along 8 m of corridor. The order is "
         "the mean of ((same − opposite) / (same + opposite))², counting them by direction: 1 for perfect lanes. "
         "Shuffling the directions gives its value by chance. Lanes have formed if the order is above that by at least "
-        f"{ORDER_SHARE:.0%} of what the real crowd's was. The fit saw no lane order. Means of {RUN_SEEDS} seeds; the "
+        f"{ORDER_SHARE:.0%} of what the real crowd's was. Means of {RUN_SEEDS} seeds; the "
         f"run of lone walkers is left out. {_LOCK_NOTE} {peer.settings()}"
     )
     return Findings(rows, [Plot("Measured density of the run (people/m²)", "Lane order", series)], note)

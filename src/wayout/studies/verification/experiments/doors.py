@@ -104,7 +104,8 @@ def measured_runs() -> Findings:
     note = (
         f"Each run against its own measurement, as the mean of {RUN_SEEDS} seeds. {PUPILS} is of pupils of grades 5 "
         "and 6. Only a free speed may be set for a run, so they have adults' bodies; and as their free speed was not "
-        "measured, they have the speed at which they walked away from the door, which is probably lower."
+        "measured, they have the speed at which they walked away from the door, which is probably lower. No "
+        "rule for adults can meet this run: 15% under its flow is still 31% over the most that adults gave at 0.8 m."
     )
     return _findings(doors, more, note)
 

@@ -23,7 +23,8 @@ EXPERIMENTS = Suite(
     "crossing of a line. Density and speed are Voronoi means over an area, once a second between the 25% and the 75% "
     "crossing, of the people within 6.5 m, which is about what the cameras saw. "
     "Repeats of one real experiment differ by about 8%. Each row says whether the optimiser that fitted the "
-    "walking rule saw its run. No seed here was used in the fit.",
+    "walking rule saw its run, or the run guided the rule's form. No seed here was used in the fit. The held-out runs "
+    "were looked at between fits, so they are not a blind test.",
     f"{_JUELICH}.",
     [
         Case("lab-door-ends", "A gate of 0.5 m and a door of 3 m", doors.ends, quick=True, source=f"{_DOORS}."),

@@ -8,7 +8,7 @@ import pandas as pd
 from wayout.results import Result
 from wayout.scenario.calibrations import sfpe_flow
 from wayout.studies.verification.cases import Findings, Plot, Series
-from wayout.studies.verification.criteria import Owner, between, exceeds, record, rising
+from wayout.studies.verification.criteria import Owner, between, clearly_rising, exceeds, record
 from wayout.studies.verification.standards.measures import (
     Changes,
     counted,
@@ -38,10 +38,8 @@ def up_and_down() -> Findings:
         frames = runs[0].groupby("time")["vx"]
         series.append(Series(f"Going {way}", frames.size() / (2 * 4.22), frames.mean(), "points"))
     rows.insert(0, exceeds("Speed down, against up", speeds["down"], speeds["up"], "m/s", expected="down is faster"))
-    note = (
-        f"100 people take a stair 2 m wide, assumed 5 m along a slope of 32.5°, in {RUNS} runs each way. RiMEA also "
-        "asks for speeds within a band of field data. That band was not at hand, so that half is not judged."
-    )
+    rows.append(record("Speeds within RiMEA's band of field data", "not judged: the band was not at hand"))
+    note = f"100 people take a stair 2 m wide, assumed 5 m along a slope of 32.5°, in {RUNS} runs each way."
     return Findings(rows, [Plot("Density on the stair (1/m²)", "Horizontal speed (m/s)", series)], note)
 
 
@@ -54,9 +52,9 @@ def stair_width() -> Findings:
             ends = (("bottom", 10), ("top", 13))
             lines: Changes = {f"stairs.0.{end}.line": [[x, 5 - width / 2], [x, 5 + width / 2]] for end, x in ends}
             results = repeated("steep-stair", downwards("steep-stair", lines) if way == "down" else lines, RUNS)
-            flows.append(fmean(flow(passing_times(result, "stair")) for result in results))
-        rows.append(rising(f"Flow {way}, at widths of 1.0 to 1.8 m", flows, "/s", by=Owner.STANDARD))
-        series.append(Series(f"Going {way}", widths, flows, "marked"))
+            flows.append([flow(passing_times(result, "stair")) for result in results])
+        rows.append(clearly_rising(f"Flow {way}, at widths of 1.0 to 1.8 m", flows, "/s", by=Owner.STANDARD))
+        series.append(Series(f"Going {way}", widths, list(map(fmean, flows)), "marked"))
     note = (
         "100 people take a stair of 45°, 4.24 m long. Their speed of 1 m/s is assumed to hold along the slope too. "
         f"Each flow is the mean of {RUNS} runs."

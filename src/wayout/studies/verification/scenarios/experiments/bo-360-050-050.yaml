@@ -1,6 +1,6 @@
 # Zhang, Klingsch, Schadschneider, Seyfried 2012 (HERMES, Düsseldorf 2009). Pedestrian Dynamics Data Archive,
 # Forschungszentrum Jülich, CC BY 4.0.
-# Measured: 118 people, steady flow 2.33 per s, 1.50 m/s at 0.43 per m². This run was held out.
+# Measured: 118 people, steady flow 2.33 per s, 1.50 m/s at 0.43 per m². This run was used in the fit.
 # Assumed: the bays and side exits at the ends; people shared between the ends as the entrance widths are. People leave
 # by either side. People start at 3 per m² in a holding area 5 m wide, pass its entrance and cross 4 m of open floor.
 name: bo-360-050-050

@@ -1,6 +1,6 @@
 # Zhang, Klingsch, Schadschneider, Seyfried 2012 (HERMES, Düsseldorf 2009). Pedestrian Dynamics Data Archive,
 # Forschungszentrum Jülich, CC BY 4.0.
-# Measured: 127 people, steady flow 3.10 per s, 1.32 m/s at 0.67 per m². This run was held out.
+# Measured: 127 people, steady flow 3.10 per s, 1.32 m/s at 0.67 per m². This run was used in the fit.
 # Assumed: the bays and side exits at the ends; people shared between the ends as the entrance widths are. Half of each
 # stream is sent to either side. People start at 3 per m² in a holding area 5 m wide, pass its entrance and cross 4 m of
 # open floor.
