@@ -33,13 +33,13 @@ TWO_WAY = [1.55, 1.39, 1.15, 0.92, 0.71, 0.55, 0.46, 0.3]
 """Measured speeds at these densities; the first is the free speed, and the last is extrapolated."""
 ORDERS = {"two-way 0.9": 1.0, "two-way 2.0": 0.43}
 """The measured order of the lanes."""
-CLOSE = ("door 0.8", "door 2.0", "door 3.0", "two-way 2.0")
+CLOSE = ("door 0.8", "door 2.0", "door 3.0")
 """Flows that pull against the others, and get a closer tolerance."""
 
 LIMITS = {
     "laboratory": {
         "time_gap": (0.7, 1.7),
-        "spare_gap": (-0.03, 0.015),
+        "spare_gap": (0, 0.015),
         "lane_share": (0.3, 1.1),
         "side_relief": (5, 18),
         "right_of_way": (0.03, 0.2),
@@ -57,9 +57,9 @@ LIMITS = {
         "widest_drift": (0.4, 0.9),
         "contact": (4, 7),
         "sharpest_turn": (0.5, 1.5),
-        "care": (1.0, 2.8),
+        "care": (1.5, 3.5),
         "care_range": (0.8, 1.8),
-        "care_in_narrows": (1.45, 1.5),
+        "care_in_narrows": (1.05, 1.125),
         "least_room": (0.9, 1.15),
         "care_fade": (1.2, 5),
         "overtaking": (0, 1),
@@ -70,7 +70,7 @@ LIMITS = {
         "time_gap": (1.1, 1.7),
         "care": (0.5, 3),
         "care_range": (0.8, 1.8),
-        "care_in_narrows": (0.5, 1.2),
+        "care_in_narrows": (0.5, 0.9),
         "care_abreast": (0, 1),
         "stair_gap": (0.5, 1.3),
         "stair_care": (0.2, 1.0),

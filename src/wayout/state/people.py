@@ -24,6 +24,7 @@ PERSON = record(
     activity="i4",
     hurried="f4",  # How far those close behind outweigh those in front, smoothed.
     drift="f4",  # How far they lean to the right of their way because of those whom they have met, smoothed.
+    opposed_for="f4",  # Seconds for which those who come the other way have held them up.
     breadth="f4",  # Their radius as others feel it: less while they squeeze through sideways.
     crowded="f4",  # The share of their free speed that others take from them, smoothed.
     load="f4",  # Metres by which others press into them, added up and smoothed.

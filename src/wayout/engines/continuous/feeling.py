@@ -33,6 +33,9 @@ VIEW_MARGIN = 0.8
 SIDESTEP_RANGE = 1.8
 ONCOMING = 0.75
 """The opposition from which a neighbour is part of a stream that comes the other way: ways 120° apart."""
+CONFRONTING = 0.4
+TOUCHING = 0.1
+"""The opposition from which, and the metres of gap within which, a neighbour confronts a person."""
 CLOSE = 0.3
 """Metres of gap within which those behind hurry a person."""
 CONTACT_OF_FOLLOWERS = 0.6
@@ -48,7 +51,7 @@ def _care(rule: Record, line: Record, person: Record) -> float:
     for room, span in ((line.room_at_start, np.float32(0)), (line.room_at_end, line.length)):
         squared = (line.x + span * line.ux - person.x) ** 2 + (line.y + span * line.uy - person.y) ** 2
         if room > 0 and squared < rule.care_range**2:
-            narrowness = 1 + rule.care_in_narrows * (0.5 / max(room, rule.least_room) - 1)
+            narrowness = 1 + rule.care_in_narrows * ((0.5 / max(room, rule.least_room)) ** 2 - 1)
             care = max(care, rule.care * narrowness * (1 - squared / rule.care_range**2))
     return care
 
@@ -90,7 +93,7 @@ def _pair(
     speed: Lanes,
     bodies: Lanes,
 ) -> tuple[Lanes, Lanes, Lanes, Lanes, Lanes, Lanes]:
-    """From each neighbour: the speed allowed, the turn to the right, opposing, hurry, overlap, push per offset."""
+    """From each neighbour: the speed allowed, the turn to the right, opposition, hurry, overlap, push per offset."""
     distance = root(x * x + y * y)
     inverse, gap = 1.0 / distance, distance - bodies
     accord = person.way_x * way_x + person.way_y * way_y
@@ -100,10 +103,7 @@ def _pair(
 
     aside = greater(magnitude(person.heading_x * y - person.heading_y * x) - rule.lane_share * bodies, 0.0)
     time_gap, relief = manner
-    opposes = greater(opposition - ONCOMING, 0.0) * (1 / (1 - ONCOMING))
-    headway = (
-        greater(gap - rule.spare_gap, 0.0) + relief * aside * aside + where(leads, 0.0, rule.right_of_way)
-    )
+    headway = greater(gap - rule.spare_gap, 0.0) + relief * aside * aside + where(leads, 0.0, rule.right_of_way)
     allowed = headway * (1 / time_gap) + rule.oncoming_speed * opposition + rule.following * speed * along
     allowed = where(person.heading_x * x + person.heading_y * y > 0.0, allowed, _FAR)
 
@@ -121,21 +121,27 @@ def _pair(
     )
     overlap = greater(bodies - distance, 0.0)
     push = overlap * inverse * where(leads, -rule.contact, -rule.contact * CONTACT_OF_FOLLOWERS)
-    return allowed, turn, opposes, hurry, overlap, push
+    return allowed, turn, opposition, hurry, overlap, push
 
 
 @inlined
 def feel(
-    world: World, person: Record, manner: tuple[float, float], reach: float, found: Array, screens: int, joins: int
-) -> tuple[float, float, float, float, float, float, float]:
-    """Over all in sight: the speed allowed, the turn, how many are oncoming, hurry, load, and velocity from contact.
+    world: World,
+    person: Record,
+    manner: tuple[float, float],
+    reach: float,
+    found: Array,
+    lines: tuple[int, int],
+    felt: Record,
+) -> float:
+    """Sum up all who are in sight in `felt`, and return the speed that they allow.
 
-    `manner` is the person's time gap and side relief, as they are here.
+    `manner` is the person's time gap and side relief as they are here, and `lines` the counts of screens and joins.
     """
-    near, snapshot = world.near, world.near.snapshot
+    near, snapshot, rule, (screens, joins) = world.near, world.near.snapshot, world.rule[0], lines
     ahead_x, ahead_y = VIEW_AHEAD * person.heading_x, VIEW_AHEAD * person.heading_y
-    allowed, turn, pressed, push_x, push_y = spread(_FAR), spread(0.0), spread(0.0), spread(0.0), spread(0.0)
-    rule, hurry, oncoming = world.rule[0], spread(0.0), spread(0.0)
+    allowed = spread(_FAR)
+    turn = pressed = push_x = push_y = hurry = oncoming = confronting = spread(0.0)
     for through in range(-1, joins):
         view = view_through(world, person, found, through, ahead_x, ahead_y, reach)
         for band in range(view.first_band, view.end_band):
@@ -146,12 +152,18 @@ def feel(
                 bodies = load(snapshot, RADIUS, column) + person.breadth
                 off_x, off_y, sight = x - ahead_x, y - ahead_y, bodies + VIEW_MARGIN
                 seen = seen & (off_x * off_x + off_y * off_y < sight * sight)
-                allows, turns, opposes, hurries, overlap, push = _pair(
+                allows, turns, opposition, hurries, overlap, push = _pair(
                     rule, person, manner, x, y, way_x, way_y, load(snapshot, SPEED, column), bodies
                 )
                 allowed = lesser(allowed, where(seen, allows, _FAR))
                 turn, pressed = turn + where(seen, turns, 0.0), pressed + where(seen, overlap, 0.0)
                 push, hurry = where(seen, push, 0.0), hurry + where(seen, hurries, 0.0)
                 push_x, push_y = push_x + push * x, push_y + push * y
-                oncoming = oncoming + where(seen, opposes, 0.0)
-    return least(allowed), total(turn), total(oncoming), total(hurry), total(pressed), total(push_x), total(push_y)
+                opposition = where(seen, opposition, 0.0)
+                touches = x * x + y * y < (bodies + TOUCHING) * (bodies + TOUCHING)
+                oncoming = oncoming + greater(opposition - ONCOMING, 0.0)
+                confronting = confronting + where(touches, greater(opposition - CONFRONTING, 0.0), 0.0)
+    felt.turn, felt.hurry, felt.oncoming = total(turn), total(hurry), total(oncoming) / (1 - ONCOMING)
+    felt.confronting = total(confronting) / (1 - CONFRONTING)
+    felt.load, felt.step_x, felt.step_y = total(pressed), total(push_x), total(push_y)
+    return least(allowed)

@@ -48,6 +48,7 @@ _FELT = record(
     speed="f8",
     turn="f8",
     oncoming="f8",
+    confronting="f8",
     hurry="f8",
     held_back="f8",
     pushing="f8",

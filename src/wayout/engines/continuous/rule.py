@@ -55,7 +55,7 @@ class Rule:
     care_fade: float
     """There is no care where others allow this many times the free speed."""
     least_room: float
-    """Care grows with 1 / room by the share `care_in_narrows`, until the room beside a corner is this small."""
+    """Care grows with 1 / room² by the share `care_in_narrows`, until the room beside a corner is this small."""
     care_abreast: float
     """With care people also walk less abreast: `side_relief` is divided by 1 + this times care."""
     stair_gap: float
@@ -80,7 +80,7 @@ class Rule:
 
 LABORATORY = Rule(
     time_gap=1.377,
-    spare_gap=-0.007,
+    spare_gap=0.002,
     lane_share=0.836,
     side_relief=15.628,
     right_of_way=0.076,
@@ -99,12 +99,12 @@ LABORATORY = Rule(
     widest_drift=0.77,
     sharpest_turn=0.918,
     wide_turns=1.021,
-    wide_aims=0.666,
+    wide_aims=0.85,
     contact=5.182,
     jam_load=0.3,
-    care=1.723,
+    care=2.35,
     care_range=1.54,
-    care_in_narrows=1.5,
+    care_in_narrows=1.125,
     care_fade=2.262,
     least_room=0.985,
     care_abreast=0.0,
@@ -121,13 +121,13 @@ DESIGN = replace(
     LABORATORY,
     time_gap=1.693,
     hurry=0.0,
-    care=1.664,
+    care=1.55,
     care_range=1.476,
-    care_in_narrows=0.9,
+    care_in_narrows=0.68,
     care_fade=6.0,
     least_room=0.35,
     care_abreast=0.159,
-    stair_gap=0.817,
+    stair_gap=0.87,
     stair_care=0.498,
     urgent_care=0.8,
     friction=22.0,

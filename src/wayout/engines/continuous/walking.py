@@ -22,11 +22,14 @@ from wayout.state.people import WAITING
 LEAST_MOBILITY = 0.08
 """Nobody is slowed by squeezing to less than this share of their speed."""
 SIDLING = 0.35
-SIDLING_TIME = 4.0
-OUTNUMBERED = 4.0
-HEMMED_IN = 0.12
-"""One who faces OUTNUMBERED people, and is below the HEMMED_IN share of their speed, turns sideways within about
-SIDLING_TIME seconds. That takes the share SIDLING off their width, and lets them slip through however pressed."""
+SIDLING_TIME = 2.0
+OUTNUMBERED = 1.2
+HEMMED_IN = 0.2
+"""One who touches over OUTNUMBERED oncoming people, and is below the HEMMED_IN share of their speed, turns sideways within about
+SIDLING_TIME seconds. That takes the share SIDLING off their width, and lets them slip through without care,
+however pressed."""
+STANDOFF = 8.0
+"""Seconds of being held up by those who come the other way that count like one more of them."""
 NEGLIGIBLE = 1e-6
 STAIR_EDGES = 0.3
 LEAST_STAIR = 0.5
@@ -62,32 +65,40 @@ def _care_for_stairs(world: World, person: Record, care: float, joins: int) -> f
 
 
 @inlined
+def _sideways(person: Record) -> float:
+    """How far someone has turned to squeeze through, from 0 to 1."""
+    return float64((1 - person.breadth / person.radius) / SIDLING)
+
+
+@inlined
 def _sense(world: World, person: Record, widest: float, found: Array, felt: Record) -> None:
     rule, view = world.rule[0], person.radius + widest + VIEW_MARGIN
     screens, joins, felt.clearance, care = gather_lines(world, person, view + VIEW_AHEAD, found)
     time_gap = rule.time_gap * person.gap_factor
     time_gap *= (1 - rule.urgent_gap * person.urgency) / (1 + rule.hurry * max(person.hurried, 0.0))
     care = _care_for_stairs(world, person, care, joins) * (1 - (1 - rule.urgent_care) * person.urgency)
+    if person.breadth < person.radius:
+        care *= 1 - _sideways(person)
     relief = rule.side_relief / (1 + rule.care_abreast * care)
     if world.sight.surfaces[person.surface].kind == STAIR:
         time_gap, relief = time_gap * rule.stair_gap, float64(rule.side_relief * rule.stair_relief)
-    allowed, felt.turn, felt.oncoming, felt.hurry, felt.load, felt.step_x, felt.step_y = feel(
-        world, person, (time_gap, relief), view, found, screens, joins
-    )
+    allowed = feel(world, person, (time_gap, relief), view, found, (screens, joins), felt)
     allowed /= 1 + care * max(1 - allowed / (rule.care_fade * person.wished_speed), 0.0)
     felt.held_back = max(1 - allowed / felt.speed, 0.0) if felt.speed > 0 else 0.0
     felt.speed, felt.pushing = min(felt.speed, allowed), min(felt.speed, rule.push * person.urgency**4 / (1 + care))
 
 
 @inlined
-def _sidle(person: Record, oncoming: float, dt: float) -> float:
-    """Turn sideways where a crowd that comes the other way leaves no room. Returns how far, from 0 to 1."""
-    hemmed_in = oncoming > OUTNUMBERED and person.speed < HEMMED_IN * person.wished_speed
+def _sidle(person: Record, confronting: float, dt: float) -> float:
+    """Turn sideways where a crowd that comes the other way leaves no room. Returns how far."""
+    opposed = confronting > 0 and person.speed < HEMMED_IN * person.wished_speed
+    person.opposed_for = person.opposed_for + dt if opposed else max(person.opposed_for - 2 * dt, 0.0)
+    hemmed_in = opposed and confronting + person.opposed_for / STANDOFF > OUTNUMBERED
     if not hemmed_in and person.breadth >= person.radius:
         return 0.0
     change = dt / SIDLING_TIME * (person.radius * (1 - SIDLING * hemmed_in) - person.breadth)
     person.breadth = min(person.breadth + change + NEGLIGIBLE, person.radius)
-    return float64((1 - person.breadth / person.radius) / SIDLING)
+    return _sideways(person)
 
 
 @inlined
@@ -103,7 +114,7 @@ def _stride(rule: Record, person: Record, felt: Record, dt: float) -> None:
     person.load += dt / MEMORY * (felt.load - person.load)
     person.peak_load = max(person.peak_load, person.load)
     squeeze = (felt.load * (1 / rule.jam_load + rule.friction * person.urgency)) ** 2
-    squeeze *= 1 - _sidle(person, felt.oncoming, dt)
+    squeeze *= 1 - _sidle(person, felt.confronting, dt)
     slip = 1 / (1 + squeeze * squeeze)
     felt.speed, mobility = max(felt.speed, slip * felt.pushing), max(slip, LEAST_MOBILITY)
     felt.step_x = dt * mobility * (felt.speed * person.heading_x + felt.step_x)
