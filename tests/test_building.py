@@ -8,6 +8,7 @@ from cases import SEEDS, at, door, errors, finished, room, run, scenario, storey
 
 import wayout
 from wayout import examples
+from wayout.building.flights import USUAL_SLOPE
 
 
 def net(result, name):
@@ -158,9 +159,10 @@ def flight(people, *, up=False, key="stairs", rise=5.0, **more):
 @pytest.mark.parametrize(
     ("people", "options", "speed"),
     [
-        ({"speed": 1.34}, {}, 0.65 / math.cos(math.radians(30))),
-        ({"speed": 1.34}, {"up": True}, 0.50 / math.cos(math.radians(30))),
-        ({"speed": 0.8, "kind": "elderly"}, {}, 0.55 / math.cos(math.radians(30))),
+        ({"speed": 1.34}, {}, 0.65 / math.cos(USUAL_SLOPE)),
+        ({"speed": 1.34}, {"up": True}, 0.50 / math.cos(USUAL_SLOPE)),
+        ({"speed": 0.8, "kind": "elderly"}, {}, 0.55 / math.cos(USUAL_SLOPE)),
+        ({"speed": 1.34}, {"rise": 7.071}, 0.65 / math.cos(USUAL_SLOPE) * math.sqrt(178 / 279)),  # At 45°.
         ({"speed": 1.34, "stair_speed": {"down": 1.0}}, {}, 1.0),
         ({"speed": 1.34, "stair_speed": {"up": 0.4}}, {"up": True}, 0.4),
         ({"speed": 1.34}, {"key": "ramps", "rise": 0.8}, 1.34),

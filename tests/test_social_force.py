@@ -170,7 +170,7 @@ def test_a_rush_at_a_shut_door_is_stable_and_passes_no_wall(model, dt):
 @pytest.mark.parametrize(("model", "share"), [("helbing", 0.05), ("light", 0.15)])
 def test_the_time_step_changes_a_queue_little(model, share):
     sources = [cases.door(1.2, dt=dt, walking={"model": model}) for dt in (0.1, 0.003)]
-    coarse, fine = (cases.mean_time(source, (1, 2, 3, 4)) for source in sources)
+    coarse, fine = (cases.mean_time(source, range(1, 13)) for source in sources)
     assert coarse == pytest.approx(fine, rel=share)
 
 

@@ -25,9 +25,11 @@ SIDLING = 0.35
 SIDLING_TIME = 2.0
 OUTNUMBERED = 1.2
 HEMMED_IN = 0.2
-"""One who touches over OUTNUMBERED oncoming people, and is below the HEMMED_IN share of their speed, turns sideways within about
-SIDLING_TIME seconds. That takes the share SIDLING off their width, and lets them slip through without care,
-however pressed."""
+"""One who touches over OUTNUMBERED oncoming people, and is below the HEMMED_IN share of their speed, turns sideways
+within about SIDLING_TIME seconds. That takes the share SIDLING off their width, and lets them slip through without
+care, however pressed."""
+SIDLING_SPEED = 0.2
+"""Metres per second. Any faster, and two who meet where they cannot pass would press through each other."""
 STANDOFF = 8.0
 """Seconds of being held up by those who come the other way that count like one more of them."""
 NEGLIGIBLE = 1e-6
@@ -114,9 +116,11 @@ def _stride(rule: Record, person: Record, felt: Record, dt: float) -> None:
     person.load += dt / MEMORY * (felt.load - person.load)
     person.peak_load = max(person.peak_load, person.load)
     squeeze = (felt.load * (1 / rule.jam_load + rule.friction * person.urgency)) ** 2
-    squeeze *= 1 - _sidle(person, felt.confronting, dt)
+    sideways = _sidle(person, felt.confronting, dt)
+    squeeze *= 1 - sideways
     slip = 1 / (1 + squeeze * squeeze)
     felt.speed, mobility = max(felt.speed, slip * felt.pushing), max(slip, LEAST_MOBILITY)
+    felt.speed -= sideways * max(felt.speed - SIDLING_SPEED, 0.0)
     felt.step_x = dt * mobility * (felt.speed * person.heading_x + felt.step_x)
     felt.step_y = dt * mobility * (felt.speed * person.heading_y + felt.step_y)
     felt.speed, felt.length = mobility * felt.speed, math.sqrt(felt.step_x**2 + felt.step_y**2)
