@@ -118,6 +118,11 @@ CORNER = record(x="f4", y="f4", before_x="f4", before_y="f4", after_x="f4", afte
 """For a vertex that is clear of a corner: the corner, the normals of its walls, and how widely a crowd can round it."""
 
 
+def constants(**values: float) -> Array:
+    """One row of named float32 values, for a kernel to read."""
+    return np.array([tuple(values.values())], [(name, "f4") for name in values])
+
+
 class Sight(NamedTuple):
     """The lines of all surfaces, and a grid to find them by."""
 

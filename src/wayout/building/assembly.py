@@ -11,6 +11,7 @@ from wayout.building.arrays import CROSSING, DOORWAY, EXIT_AREA, FLOOR, OUTSIDE,
 from wayout.building.doubts import narrow_gaps, overreach
 from wayout.building.fitting import Fitter
 from wayout.building.flights import USUAL_SLOPE, course, stair_speed_factor
+from wayout.building.marks import find_marks
 from wayout.building.model import Building, Portal, Surface
 from wayout.building.outline import MisfitError
 from wayout.building.packing import pack_regions, pack_sight, pack_ways
@@ -29,7 +30,7 @@ OUTSIDE_DEPTH = 4.0
 def _girths(layout: Layout) -> Array:
     """Every girth that someone may have, rounded up to the centimetre."""
     centimetres: set[int] = set()
-    for group in layout.scenario.people:
+    for group in layout.scenario.groups:
         radii = quantiles(group.body_radius, np.array([0.0, 1.0]))
         least, most = np.ceil(100 * (2 * radii + arrays.BODY_MARGIN) - 1e-6).astype(int)
         centimetres.update(range(least, most + 1))
@@ -157,7 +158,8 @@ class _Assembler:
             except MisfitError as error:
                 raise ScenarioError([Problem(surface.path, str(error))]) from None
         ways = pack_ways(self.surfaces, self.first_crossing, crossings, self.twins, girths)
-        return Building(self.layout, self.surfaces, self.portals, sight, places, ways, slow_areas, self.problems)
+        marks = find_marks(self.layout, [surface.sheet.outline for surface in self.surfaces], self.problems)
+        return Building(self.layout, self.surfaces, self.portals, sight, places, ways, slow_areas, marks, self.problems)
 
 
 def build(layout: Layout) -> Building:

@@ -131,6 +131,7 @@ class Fitter:
         self._each(layout.doors, "line", self._fit_door)
         self._each(layout.exits, None, self._fit_exit)
         self._each(layout.waypoints, "area", self._fit_waypoint)
+        self._each(layout.refuges, "area", self._fit_refuge)
         self._each(layout.slow_zones, "area", self._fit_slow_zone)
         self._fit_flights()
         for fitted in self.storeys.values():
@@ -191,6 +192,9 @@ class Fitter:
 
     def _fit_waypoint(self, waypoint: Any, fitted: Fitted) -> None:
         self._add(waypoint, "waypoint", waypoint.storey, _area(fitted.outline, waypoint.entry.area))
+
+    def _fit_refuge(self, refuge: Any, fitted: Fitted) -> None:
+        self._add(refuge, "refuge", refuge.storey, _area(fitted.outline, refuge.entry.area))
 
     def _fit_slow_zone(self, zone: Any, fitted: Fitted) -> None:
         fitted.slow.append((zone.name, zone.entry.speed_factor, _area(fitted.outline, zone.entry.area)))

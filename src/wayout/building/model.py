@@ -8,13 +8,14 @@ import numpy as np
 
 from wayout.building.arrays import BODY_MARGIN, Places, Sight, Ways
 from wayout.building.flights import Course
+from wayout.building.marks import Marks
 from wayout.building.sheet import Sheet
 from wayout.compiled import Array
 from wayout.scenario.layout import Layout
 from wayout.scenario.problems import KeyPath, Problem
 from wayout.scenario.shapes import Geometry
 
-PortalKind = Literal["door", "neck", "exit", "top", "bottom", "waypoint"]
+PortalKind = Literal["door", "neck", "exit", "top", "bottom", "waypoint", "refuge"]
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Surface:
 
 @dataclass(frozen=True)
 class Portal:
-    """A door, a neck, an exit, an end of a flight, or a waypoint."""
+    """A door, a neck, an exit, an end of a flight, a waypoint, or a refuge."""
 
     name: str
     family: str
@@ -71,6 +72,7 @@ class Building:
     ways: Ways
     slow_areas: list[tuple[str, int, Geometry]]
     """Name, storey and local shape of each slow zone."""
+    marks: Marks
     problems: list[Problem]
     """Warnings, and errors that did not keep it from being built."""
 

@@ -1,16 +1,22 @@
 """Routes through the whole building: shortest paths over the stations, given which portals can be passed."""
 
+from collections.abc import Sequence
+from typing import TypeAlias
+
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from wayout.building.arrays import GAP_TOLERANCE, THROUGH, Routes
+from wayout.building.arrays import GAP_TOLERANCE, STAIR, THROUGH, Routes
 from wayout.building.model import Building
 from wayout.building.sheet import STATION_SETBACK
 from wayout.compiled import Array
 
 OPEN, BARRED, SHUT = range(3)
 """The passage of a crossing. One that is barred is for ever the wrong way, but can be seen through."""
+
+Goal: TypeAlias = tuple[int, ...] | int
+"""The portals of which any will do, or a zone to get into."""
 
 SHUT_COST = 1e6
 """Metres that a shut portal adds. People take any open way; without one they go to the shut portal, and wait."""
@@ -48,8 +54,14 @@ def _legs(building: Building, width_class: int) -> tuple[Array, Array, Array]:
     return first + end[kept], first + start[kept], length[kept].astype(float) + _STOP_COST
 
 
-def find_routes(building: Building, passage: Array, wanted: list[tuple[tuple[int, ...], int]]) -> Routes:
-    """A route for each (goal portals, width class)."""
+def without_stairs(building: Building, passage: Array) -> Array:
+    """The passage for those who take no stairs."""
+    onto_stair = building.sight.surfaces["kind"][building.places.crossings["surface"]] == STAIR
+    return np.where(onto_stair, BARRED, passage).astype(np.uint8)
+
+
+def find_routes(building: Building, passage: Array, wanted: Sequence[tuple[Goal, int]]) -> Routes:
+    """A route for each (goal, width class)."""
     ways, count = building.ways, len(building.ways.vertices)
     stations = np.flatnonzero(ways.vertices["gate"] >= 0)
     crossing = ways.gates["crossing"][ways.vertices["gate"][stations]]
@@ -67,8 +79,13 @@ def find_routes(building: Building, passage: Array, wanted: list[tuple[tuple[int
             (ways.vertices["twin"][stations[through]], stations[through], cost[through]),
         ]
         for node, row in enumerate(rows, count):
-            at_goal = usable & np.isin(facts["portal"], wanted[row][0])
-            edges.append((np.full(at_goal.sum(), node), stations[at_goal], cost[at_goal]))
+            goal = wanted[row][0]
+            if isinstance(goal, int):
+                inside = ways.zones["first_vertex"][goal] + np.arange(ways.zones["stations"][goal])
+                edges.append((np.full(len(inside), node), inside, np.full(len(inside), _STOP_COST)))
+            else:
+                at_goal = usable & np.isin(facts["portal"], goal)
+                edges.append((np.full(at_goal.sum(), node), stations[at_goal], cost[at_goal]))
         source, target, length = map(np.concatenate, zip(*edges, strict=True))
         size = count + len(rows)
         # A door can have one zone on both sides; of the two edges between twins, the shorter holds.

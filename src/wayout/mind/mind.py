@@ -1,133 +1,225 @@
 """Writing each person's intent."""
 
-import heapq
+from functools import cached_property
 
 import numpy as np
-import shapely
 
 from wayout.building import Building
-from wayout.building.arrays import WAYPOINT
-from wayout.building.routes import SHUT, SHUT_COST, find_routes
-from wayout.building.wayfinding import metres_to_go
 from wayout.compiled import Array
-from wayout.mind.quickest import Quickest
-from wayout.scenario.distributions import quantiles
+from wayout.mind import blocking
+from wayout.mind.announcing import audience, recommend
+from wayout.mind.families import families_of, keep_together
+from wayout.mind.guiding import guide_people, staff_of
+from wayout.mind.hearing import Air, air_for, listen, startle
+from wayout.mind.itineraries import Itineraries
+from wayout.mind.landmarks import Surroundings
+from wayout.mind.perceiving import Around, around_for, note_signals
+from wayout.mind.planner import Planner
+from wayout.mind.roaming import SLOTS, explore_on
+from wayout.mind.scene import FAR, ROAM, TICK, settings_of
+from wayout.mind.thinking import FINDS_OUT, RESETTLES, STARTS, THINKS, think
+from wayout.mind.traits import chances, draw_minds, groups_in
+from wayout.scenario.choosing import Styles
+from wayout.scenario.feeling import Incident
+from wayout.scenario.knowing import Announcement, Turn
 from wayout.state import State
-from wayout.state.chance import stream
-from wayout.state.people import ANY_EXIT, PAUSING, WAITING, WALKING
-
-_SOON = 1e-9
-"""Seconds. Rounding must not put off by a whole step what is due now."""
+from wayout.state.minds import ANNOUNCEMENT, BLOCKED, NONE, OTHERS, STEPPED_ASIDE, STORY
+from wayout.state.neighbours import neighbours_for, sort_people
+from wayout.state.people import EXPECTED
+from wayout.state.tiles import Tiles, tiles_for
 
 
 class Mind:
-    """Starts people, leads them along their waypoints, and chooses their exits.
-
-    Everyone knows the whole building, and knows at once when a portal shuts or opens.
-    """
+    """Perceives, feels and decides for everyone. It sleeps for as long as nothing in the scenario needs it."""
 
     def __init__(self, building: Building, state: State, seed: int) -> None:
         self._building, self._state, self._seed = building, state, seed
-        scenario, people = building.layout.scenario, state.people
-        exits = tuple(index for index, portal in enumerate(building.portals) if portal.kind == "exit")
-        self._goals = [exits]
-        self._itineraries = [
-            [self._goal(building.named(name, "waypoint")) for name in group.via]
-            + [self._goal(building.named(group.exit, "exit")) if group.exit else ANY_EXIT]
-            for group in scenario.people
-        ]
-        self._quickest = None
-        if scenario.choice.model == "quickest":
-            self._quickest = Quickest(building, state, [self._goal([portal]) for portal in exits])
-        state.accepts = np.array([np.isin(np.arange(len(building.portals)), goal) for goal in self._goals])
-        people["goal"] = np.array([goals[0] for goals in self._itineraries])[people["group"]]
-        people["chooses"] = people["goal"] == ANY_EXIT
+        self._scenario = scenario = building.layout.scenario
+        people, choice = state.people, scenario.choice
+        state.minds = draw_minds(building, people, seed)
+        self._itineraries = Itineraries(building, state, seed)
+        self._planner = planner = Planner(building, state, self._itineraries.stops, seed)
+        self._panics, self._lost = scenario.panic.model != "none", not planner.knowledge.all_know_the_exits
+        self._watching = self._panics or self._lost or bool(choice.herding) or choice.styles != Styles()
+        self._errands = np.flatnonzero(people["guide"] | (people["family"] >= 0))
+        advice = scenario.signs or any(event.announce for event in scenario.events)
+        leaning = choice.noise or choice.distance_sensitivity != 1 or any(group.prefers for group in scenario.people)
+        if self._watching or len(self._errands) or advice or leaning or choice.model != "nearest":
+            planner.start_weighing()
+        self._awake = planner.weighs or scenario.harms
+        self._ticks = self._looks = 0
+        self._last_tick = -TICK
+        self._choice, self._moved_at = settings_of(scenario).choice, np.zeros(len(building.places.crossings))
+        self._todo = np.zeros((len(people) + 1, 2), np.int64)
+        self._visits = np.zeros((len(people) if self._lost else 0, 2 * SLOTS), np.uint8)
 
-        self._start_order = np.argsort(people["start_time"], kind="stable")
-        self._start_times = np.append(people["start_time"][self._start_order], np.inf)
-        self._started = 0
-        self._any_shut = False
-        self._pauses: list[tuple[float, int]] = []
-        self._waits = {item.name: item.entry.wait for item in building.layout.waypoints}
-        self._luck: dict[tuple[int, int], Array] = {}
+        signs = zip(building.layout.signs, building.marks.signs, strict=True)
+        sign_exits = [self._exit_named(item.entry.to, item.storey, at) for item, at in signs]
+        self._surroundings = Surroundings(building, planner.knowledge, planner.atlas.exits, sign_exits)
+        for group, rows in groups_in(building, people):
+            if group.prefers:
+                state.minds["prefers"][rows] = self._exits_named(group.prefers, np.arange(rows.start, rows.stop))
+        self._guides = np.flatnonzero(people["guide"])
+        posts = zip((post.entry.exit for post in building.layout.posts), self._guides[:, None], strict=False)
+        sent_to = [self._exits_named(name, who)[0] if name else NONE for name, who in posts]
+        self._staff = staff_of(building, people, sent_to, seed)
+        self._keep_families_off_stairs()
+        self._families = families_of(people, np.array([g.kind == "child" for g in scenario.groups])[people["group"]])
 
     @property
     def pending(self) -> bool:
-        """Whether someone has yet to start, or to go on from a waypoint."""
-        return self._started < len(self._start_order) or bool(self._pauses)
+        """Whether someone has yet to start, to go on from a waypoint, or to find out that a way has opened."""
+        return self._itineraries.pending or (self._awake and bool(self._state.minds["shut_in_for"].any()))
 
     def decide(self) -> None:
-        state, now = self._state, self._state.time + _SOON
-        if self._waits and len(state.crossed):
-            self._arrive(state.crossed[self._building.places.crossings["kind"][state.crossed["crossing"]] == WAYPOINT])
-        if state.passage_changed:
-            self._find_routes()
-        if self._start_times[self._started] <= now:
-            due = int(np.searchsorted(self._start_times, now, side="right"))
-            who, self._started = self._start_order[self._started : due], due
-            self._set_off(who[state.people["activity"][who] == WAITING])
-        if len(state.entered):
-            self._set_off(state.entered[state.people["start_time"][state.entered] <= now])
-        while self._pauses and self._pauses[0][0] <= now:
-            self._go_on(heapq.heappop(self._pauses)[1])
-        if self._quickest:
-            self._quickest.reconsider()
+        state = self._state
+        if state.changes:
+            self._note_changes()
+        while state.happenings:
+            position, event = state.happenings.pop(0)
+            if event.incident:
+                self._startle(event.incident, position)
+            elif event.announce:
+                self._announce(event.announce, position)
+            elif event.turn:
+                self._turn(event.turn)
+        if len(due := self._itineraries.due()):
+            self._planner.set_off(due)
+        if self._awake and state.time >= self._ticks * TICK:
+            self._tick()
+        if self._lost and len(state.crossed) and (state.minds["target"][state.crossed["person"]] == ROAM).any():
+            explore_on(self._planner.scene(), self._visits, state.crossed)
+        if state.time >= self._looks * blocking.INTERVAL and self._scenario.choice.stepping_aside:
+            self._free_the_blocked()
 
-    def _goal(self, portals: list[int]) -> int:
-        if tuple(portals) not in self._goals:
-            self._goals.append(tuple(portals))
-        return self._goals.index(tuple(portals))
+    @cached_property
+    def _around(self) -> Around:
+        building, farthest = self._building, max(self._scenario.panic.sight, self._scenario.guides.reach)
+        near = neighbours_for(building.sight.surfaces, len(self._state.people))
+        return around_for(near, building.sight.cells, farthest, joined=bool(building.layout.flights))
 
-    def _find_routes(self) -> None:
-        state, classes = self._state, range(len(self._building.ways.girths))
-        wanted = [(goal, width_class) for goal in self._goals for width_class in classes]
-        state.routes, state.passage_changed = find_routes(self._building, state.passage, wanted), False
-        self._any_shut = bool((state.passage == SHUT).any())
-        self._set_off(np.flatnonzero(state.people["activity"] == WALKING))
+    @cached_property
+    def _air(self) -> Air:
+        return air_for(self._building, len(self._state.people))
 
-    def _set_off(self, who: Array) -> None:
-        """Send people on their way. Those whose exit is shut off give it up, if another is open to them."""
-        state, building, people = self._state, self._building, self._state.people
-        people["activity"][who], people["station"][who], people["gate"][who] = WALKING, -1, -1
-        people["hindered_for"][who] = people["until_look"][who] = people["resting_for"][who] = 0
-        people["pivot"][who] = -1
-        if self._any_shut:
-            last_stage = np.array([len(goals) - 1 for goals in self._itineraries])
-            who = who[(people["goal"][who] != ANY_EXIT) & (people["stage"][who] == last_stage[people["group"][who]])]
-            some = people[who]
-            points, classes = np.column_stack([some["x"], some["y"]]), some["width_class"]
-            own, any_exit = (
-                metres_to_go(
-                    building.sight, building.ways, state.routes, points, some["zone"], classes, route + classes
-                )
-                for route in (some["goal"] * len(building.ways.girths), ANY_EXIT)
-            )
-            giving_up = who[(own >= SHUT_COST) & ((any_exit < SHUT_COST) | some["chooses"])]
-            people["goal"][giving_up], people["chooses"][giving_up] = ANY_EXIT, True
+    @cached_property
+    def _floor(self) -> Tiles:
+        return tiles_for(self._building)
 
-    def _arrive(self, arrivals: Array) -> None:
-        people = self._state.people
-        for who, crossing, time in arrivals.tolist():
-            person, waypoint = people[who], self._building.portals[self._building.places.crossings["portal"][crossing]]
-            luck = self._luck_at(int(person["group"]), int(person["stage"]))[person["index"]]
-            wait = float(quantiles(self._waits[waypoint.name], luck[:1])[0])
-            # They walk on into the area, so that they do not block its edge.
-            here = np.array([person["x"], person["y"]], float)
-            spot = here + (np.array(waypoint.shape.centroid.coords[0]) - here) * (0.3 + 1.4 * luck[1])
-            reachable = waypoint.shape.buffer(0.01).covers(shapely.LineString([here, spot]))
-            person["spot_x"], person["spot_y"] = spot if reachable else here
-            person["activity"], person["hindered_for"], person["station"] = PAUSING, 0, -1
-            heapq.heappush(self._pauses, (time + wait, who))
+    def _tick(self) -> None:
+        state, planner, around, panic = self._state, self._planner, self._around, self._scenario.panic
+        scene = planner.scene()
+        scene.clock[0]["tick"] = min(state.time - self._last_tick, TICK + state.dt)
+        self._ticks, self._last_tick = int(state.time / TICK) + 1, state.time
+        around.near.present[:] = np.arange(len(state.people))
+        present = sort_people(around.near, scene.sight.surfaces, state.people, len(state.people))
+        note_signals(around, state.people, state.minds, present)
+        if len(self._guides):
+            if not state.step or (state.people["activity"] == EXPECTED).any():
+                scene.clock[0]["farthest"] = FAR
+            guide_people(scene, self._staff, around, present)
+            planner.close_scene()
+        if len(self._families.members):
+            keep_together(scene, self._families)
+            planner.close_scene()
+        if self._panics and panic.hearing:
+            listen(scene, self._air)
+        landmarks = self._surroundings.landmarks(state.time)
+        rows = think(scene, around, landmarks, self._floor, self._visits, present, self._watching, self._todo)
+        planner.close_scene()
+        if rows:
+            self._finish(*self._todo[:rows].T.copy())
+        if len(self._errands):
+            planner.follow_errands(self._errands)
 
-    def _luck_at(self, group: int, stage: int) -> Array:
-        if (group, stage) not in self._luck:
-            random = stream(self._seed, f"waypoint {stage}", self._building.layout.scenario.people[group].name)
-            self._luck[group, stage] = random.random((int((self._state.people["group"] == group).sum()), 2))
-        return self._luck[group, stage]
+    def _finish(self, who: Array, what: Array) -> None:
+        planner = self._planner
+        if len(some := who[what == FINDS_OUT]):
+            planner.knowledge.inform_of_all(some, OTHERS)
+        if len(some := who[(what == RESETTLES) | (what == FINDS_OUT)]):
+            planner.resettle(some)
+        if len(some := who[what == STARTS]):
+            planner.set_off(some)
+        planner.rethink(who[what == THINKS])
 
-    def _go_on(self, who: int) -> None:
-        person = self._state.people[who]
-        person["stage"] += 1
-        person["goal"] = self._itineraries[person["group"]][person["stage"]]
-        person["chooses"] = person["goal"] == ANY_EXIT
-        self._set_off(np.array([who]))
+    def _note_changes(self) -> None:
+        state, planner = self._state, self._planner
+        for change in state.changes:
+            planner.knowledge.add_news(*change)
+        state.changes.clear()
+        planner.note_passage()
+        self._surroundings.changed()
+        told = np.arange(len(state.people)) if self._scenario.knowledge.closures == "known" else self._guides
+        planner.knowledge.inform_of_all(told, ANNOUNCEMENT)
+        # Explorers give up where nothing is left to find, and those who have given up go on where something is.
+        planner.resettle(np.union1d(told, np.flatnonzero(state.minds["target"] == ROAM)))
+        if self._scenario.knowledge.closures == "seen":
+            self._awake = self._watching = True
+
+    def _startle(self, incident: Incident, position: int) -> None:
+        building, state = self._building, self._state
+        places = zip(building.layout.event_storeys[position], building.marks.incidents[position], strict=True)
+        for storey, at in places if self._panics else ():
+            zone = int(building.zones_at(storey, np.array([at]))[0])
+            startle(self._planner.scene(), self._air, storey, zone, *at, incident.radius, incident.strength)
+            self._planner.close_scene()
+            self._surroundings.dangers.append((state.time + incident.lasts, storey, at, incident))
+        self._surroundings.changed()
+
+    def _announce(self, announcement: Announcement, position: int) -> None:
+        building, people, minds = self._building, self._state.people, self._state.minds
+        who = audience(building, people, announcement, building.layout.event_storeys.get(position))
+        self._itineraries.sound_alarm(who)
+        calm = 1 - minds["panic"][who]
+        chance = announcement.clarity * minds["understands"][who] * calm * (calm >= self._scenario.panic.rationality)
+        who = who[chances(building, people, self._seed, f"announcement at {self._state.time}")[who] < chance]
+        if announcement.shut:
+            news = np.unique(self._planner.knowledge.latest(building.shuttable(announcement.shut)))
+            self._planner.knowledge.inform(who, news[news != NONE].tolist(), ANNOUNCEMENT)
+        if announcement.use:
+            exits = self._exits_named(announcement.use, who)
+            recommend(self._planner.scene(), who[exits != NONE], exits[exits != NONE])
+            self._planner.close_scene()
+
+    def _turn(self, turn: Turn) -> None:
+        for number, (item, at) in enumerate(zip(self._building.layout.signs, self._building.marks.signs, strict=True)):
+            if turn.sign in (item.name, item.entry.name):
+                self._surroundings.sign_exits[number] = self._exit_named(turn.to, item.storey, at)
+        self._surroundings.changed()
+
+    def _exit_named(self, name: str | None, storey: int, at: tuple[float, float]) -> int:
+        """Where a name stands for several exits, or is None for all, the nearest."""
+        portals = self._building.named(name, "exit") if name else self._planner.atlas.exits
+        return self._planner.nearest_exit(storey, np.array(at), portals)
+
+    def _exits_named(self, name: str, who: Array) -> Array:
+        """The same for people, by the first of them on each surface."""
+        some = self._state.people[who]
+        _, first, which = np.unique(some["surface"], return_index=True, return_inverse=True)
+        return np.array([self._exit_named(name, int(p["surface"]), (p["x"], p["y"])) for p in some[first]], int)[which]
+
+    def _keep_families_off_stairs(self) -> None:
+        """A family goes the way of its wheelchair. Where that is only to a refuge, the rest go on without them."""
+        people, minds = self._state.people, self._state.minds
+        if len(who := np.flatnonzero(people["step_free"] & (people["family"] >= 0))):
+            people["family"][who[~self._planner.can_get_out(who)]] = NONE
+            with_them = np.isin(people["family"], people["family"][who]) & (people["family"] >= 0)
+            people["step_free"][with_them], minds["belief"][with_them] = True, minds["belief"][who[0]]
+
+    def _free_the_blocked(self) -> None:
+        state, planner = self._state, self._planner
+        self._looks = int(state.time / blocking.INTERVAL) + 1
+        ways, minds = self._building.ways, state.minds
+        if rows := blocking.find_blocked(
+            state.people, minds, ways, state.routes, self._moved_at, self._choice, state.time, self._todo
+        ):
+            who, what = self._todo[:rows].T.copy()
+            story = np.zeros(rows, STORY)
+            story["person"], story["event"], story["why"], story["portal"] = who, STEPPED_ASIDE, BLOCKED, NONE
+            story["time"], story["panic"] = state.time, minds["panic"][who]
+            state.story.append(story[what == blocking.STEPS_ASIDE])
+            who = who[(what == blocking.GIVES_UP) & state.people["chooses"][who]]
+            if len(who):
+                planner.start_weighing()
+                self._awake = True
+                minds["urge"][who] = BLOCKED

@@ -1,4 +1,4 @@
-"""Timed shutting and opening."""
+"""What happens at set times."""
 
 from collections import deque
 
@@ -12,24 +12,26 @@ class Events:
 
     def __init__(self, building: Building, state: State) -> None:
         self._building, self._state = building, state
-        self._due = deque(sorted(building.layout.scenario.events, key=lambda event: event.at))
+        self._due = deque(sorted(enumerate(building.layout.scenario.events), key=lambda pair: pair[1].at))
 
     @property
     def pending(self) -> bool:
         """Whether something has yet to open."""
-        return any(event.open for event in self._due)
+        return any(event.open for _, event in self._due)
 
     def apply(self) -> None:
+        state = self._state
         # What shuts during a step is shut for all of it, so that nobody passes after the stated time.
-        while self._due and self._due[0].at < self._state.time + (
-            self._state.dt - 1e-9 if self._due[0].close else 1e-9
-        ):
-            event = self._due.popleft()
-            self.set(event.close or event.open or "", shut=event.close is not None)
+        while self._due and self._due[0][1].at < state.time + (state.dt - 1e-9 if self._due[0][1].close else 1e-9):
+            position, event = self._due.popleft()
+            if name := event.close or event.open:
+                self.set(name, shut=event.close is not None)
+            else:
+                state.happenings.append((position, event))
 
     def set(self, name: str, *, shut: bool) -> bool:
         """Shut or open a door, exit or stair now. Returns whether there is one of this name."""
         portals = self._building.shuttable(name)
         set_passage(self._building, self._state.passage, portals, SHUT if shut else OPEN)
-        self._state.passage_changed = True
+        self._state.changes += [(portals, SHUT if shut else OPEN)] if portals else []
         return bool(portals)

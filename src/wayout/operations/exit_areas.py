@@ -25,7 +25,7 @@ class ExitAreas:
 
     def release(self) -> None:
         """Let those go who stand in an area that has just shut."""
-        if self._state.passage_changed:
+        if self._state.changes:
             for area in [area for area in self._queues if self._state.passage[area] != OPEN]:
                 self._state.people["activity"][[who for _, who in self._queues.pop(area)]] = WALKING
 

@@ -22,7 +22,7 @@ class Reach:
         self.building = building
         scenario = building.layout.scenario
         ever, last = first_passage(building), first_passage(building)
-        for event in sorted(scenario.events, key=lambda event: event.at):
+        for event in sorted((event for event in scenario.events if event.close or event.open), key=lambda e: e.at):
             portals = building.shuttable(event.close or event.open or "")
             set_passage(building, last, portals, SHUT if event.close else OPEN)
             set_passage(building, ever, portals if event.open else [], OPEN)

@@ -7,7 +7,7 @@ from wayout.scenario.distributions import Distribution, Uniform, Varying, quanti
 from wayout.scenario.kinds import KINDS
 from wayout.scenario.model import Group, Scenario
 from wayout.state.chance import stream
-from wayout.state.people import EXPECTED
+from wayout.state.people import EXPECTED, URGENT_SPEED
 
 TIME_GAP_SPREAD = Distribution(uniform=Uniform(min=0.65, max=1.35))
 """A person's time gap, as a multiple of the calibration's."""
@@ -26,12 +26,13 @@ def draw_traits(people: Array, group: Group, scenario: Scenario, seed: int) -> N
     people["gap_factor"] = draw("time gap", TIME_GAP_SPREAD)
     people["luck"] = stream(seed, "luck", group.name).random(len(people)) * 2**32
     people["urgency"] = draw("urgency", group.urgency)
+    people["haste"] = 1 + URGENT_SPEED * people["urgency"]
+    people["step_free"], people["family"] = kind.step_free, -1
     if group.comes_later:
         times = (
             draw("arrival", group.arrival or 0) if group.arrivals is None else np.resize(group.arrivals, len(people))
         )
         people["activity"], people["entry_time"] = EXPECTED, times
-        people["start_time"] = np.maximum(people["start_time"], times)
     people["lane"] = stream(seed, "lane", group.name).random(len(people))
     people["start_time"] = scenario.alarm.at + draw("premovement", group.premovement)
     for way, given, usual in (("down", group.stair_speed.down, down), ("up", group.stair_speed.up, up)):

@@ -1,18 +1,15 @@
-"""Queues, density and waiting, sampled once a second whether or not frames are recorded."""
-
-import math
-from functools import lru_cache
+"""Queues, density, waiting and panic, sampled once a second whether or not frames are recorded."""
 
 import numpy as np
 import pandas as pd
-import shapely
 
 from wayout.building import Building
-from wayout.building.arrays import OUTSIDE, Ways, record
-from wayout.compiled import Array, Record, inlined, kernel
-from wayout.scenario.shapes import Geometry
+from wayout.building.arrays import Ways, constants, record
+from wayout.compiled import Array, kernel
 from wayout.state import State
-from wayout.state.people import CHECKING_OUT, LEAVING, WALKING
+from wayout.state.minds import FEAR
+from wayout.state.people import CHECKING_OUT, LEAVING, SHELTERED, WALKING
+from wayout.state.tiles import Tiles, count_people, density_at, tile_at, tiles_for
 
 INTERVAL = 1.0
 QUEUEING = 0.5
@@ -20,94 +17,80 @@ QUEUEING = 0.5
 CONGESTED = 4.0
 """People per square metre. IMO MSC.1/Circ.1533 calls it congestion if this is exceeded for over 10% of the time."""
 
-_GRID = record(x0="i4", y0="i4", columns="i4", rows="i4", first="i8")
-"""A zone's tiles of 1 m, with an empty border. Zones have their own, so that nothing is averaged through a door."""
-_TILE = record(area="f4", count="i4", peak="f4", congested="f4", waiting="f4")
-_SAMPLES = (np.arange(8) + 0.5) / 8
-
-
-@lru_cache(maxsize=4096)
-def _tile_areas(zone: Geometry) -> tuple[Array, Array]:
-    """The corner of a zone's grid, and how much of each tile is in the zone."""
-    low, high = np.floor(zone.bounds[:2]).astype(int) - 1, np.floor(zone.bounds[2:]).astype(int) + 2
-    shapely.prepare(zone)
-    x, y = np.arange(low[0], high[0]), np.arange(low[1], high[1])
-    areas = shapely.contains_xy(zone, x + 0.5, y[:, None] + 0.5).astype(np.float32)
-    on_edge = np.zeros(areas.shape, bool)
-    column, row = (shapely.get_coordinates(zone.boundary.segmentize(0.25)) - low).astype(int).T
-    on_edge[row, column] = True
-    row, column = np.nonzero(on_edge)
-    inside = shapely.contains_xy(zone, x[column, None, None] + _SAMPLES, y[row, None, None] + _SAMPLES[:, None])
-    areas[row, column] = inside.mean(axis=(1, 2))
-    return low, areas
-
-
-@inlined
-def _tile_of(grid: Record, person: Record) -> int:
-    column = min(max(math.floor(person.x) - grid.x0, 1), grid.columns - 2)
-    return int(grid.first + min(max(math.floor(person.y) - grid.y0, 1), grid.rows - 2) * grid.columns + column)
+_TALLY = record(peak="f4", congested="f4", extreme="f4", waiting="f4", stay="f4", panic="f4", peak_panic="f4")
+"""What a tile has seen. `stay` is in person-seconds, and `panic` is summed over those."""
+_MOOD = record(time="f8", inside="i4", afraid="i4", panicking="i4", mean="f8", peak="f8")
 
 
 @kernel
-def _sample(people: Array, ways: Ways, grids: Array, tiles: Array, queued: Array, waited: Array, time: float) -> None:
+def _sample(
+    people: Array,
+    minds: Array,
+    ways: Ways,
+    floor: Tiles,
+    tallies: Array,
+    queued: Array,
+    waited: Array,
+    mood: Array,
+    limits: Array,
+) -> None:
+    count_people(floor, people, 1)
+    now, limit = mood[0], limits[0]
     for index in range(len(people)):
-        person = people[index]
-        if person.activity < LEAVING:
-            tile = tiles[_tile_of(grids[person.zone], person)]
-            tile.count += 1
-            under_way = person.activity in (WALKING, CHECKING_OUT) and time - person.start_time > 0.5
-            if under_way and person.speed < QUEUEING * person.wished_speed:
-                tile.waiting += INTERVAL
-                waited[index] += INTERVAL
-                # One who passed a portal in this very step has no station yet, and still counts at that portal.
-                station = person.station if person.station >= 0 else person.vertex
-                if station >= 0 and ways.vertices[station].gate >= 0:
-                    queued[ways.gates[ways.vertices[station].gate].crossing] += 1
-    for index in range(len(people)):
-        person = people[index]
-        if person.activity < LEAVING:
-            grid = grids[person.zone]
-            middle, count, area = _tile_of(grid, person), 0.0, 0.0
-            for up in range(-1, 2):
-                for across in range(-1, 2):
-                    other, weight = (
-                        tiles[middle + up * grid.columns + across],
-                        (1 - 0.5 * abs(up)) * (1 - 0.5 * abs(across)),
-                    )
-                    count, area = count + weight * other.count, area + weight * other.area
-            tile, density = tiles[middle], count / max(area, 1.0)
-            tile.peak = max(tile.peak, density)
-            if density > CONGESTED:
-                tile.congested += INTERVAL / tile.count
-    for index in range(len(people)):
-        if people[index].activity < LEAVING:
-            tiles[_tile_of(grids[people[index].zone], people[index])].count = 0
+        person, panic = people[index], minds[index].panic
+        if person.activity >= LEAVING:
+            continue
+        tile, density = (
+            tile_at(floor.grids[person.zone], person.x, person.y),
+            density_at(floor, person.zone, person.x, person.y),
+        )
+        tally, share = tallies[tile], INTERVAL / floor.tiles[tile].count
+        tally.peak = max(tally.peak, density)
+        tally.congested += share * (density > CONGESTED)
+        tally.extreme += share * (density > limit.extreme)
+        waited[index].extreme += INTERVAL * (density > limit.extreme)
+        if person.activity >= SHELTERED:
+            continue
+        tally.stay, tally.panic = tally.stay + INTERVAL, tally.panic + INTERVAL * panic
+        tally.peak_panic, now.peak, now.mean = max(tally.peak_panic, panic), max(now.peak, panic), now.mean + panic
+        now.inside, now.afraid = now.inside + 1, now.afraid + (panic > FEAR)
+        now.panicking += panic > limit.panicking
+        under_way = person.activity in (WALKING, CHECKING_OUT) and now.time - person.start_time > 0.5
+        if under_way and person.speed < QUEUEING * person.wished_speed and person.haste > 0 and minds[index].errand < 0:
+            tally.waiting += INTERVAL
+            waited[index].queueing += INTERVAL
+            # One who passed a portal in this very step has no station yet, and still counts at that portal.
+            station = person.station if person.station >= 0 else person.vertex
+            if station >= 0 and ways.vertices[station].gate >= 0:
+                queued[ways.gates[ways.vertices[station].gate].crossing] += 1
+    now.mean /= max(now.inside, 1)
+    count_people(floor, people, -1)
 
 
 class Crowding:
-    """Density is the count over the walkable area of a tile and its eight neighbours, weighted 1-2-1 each way."""
+    """Tallies by tile, by portal, by person and by second."""
 
     def __init__(self, building: Building, state: State) -> None:
         self._building, self._state = building, state
-        zones = [area for surface in building.surfaces if surface.kind != OUTSIDE for area in surface.sheet.zone_areas]
-        tiled = [_tile_areas(zone) for zone in zones]
-        starts = np.cumsum([0, *(areas.size for _, areas in tiled)])
-        self._grids = np.array(
-            [(*low, *areas.shape[::-1], first) for (low, areas), first in zip(tiled, starts, strict=False)], _GRID
-        )
-        self._tiles = np.zeros(starts[-1], _TILE)
-        self._tiles["area"] = np.concatenate([areas.ravel() for _, areas in tiled])
+        self._floor, scenario = tiles_for(building), building.layout.scenario
+        self._tallies = np.zeros(len(self._floor.tiles), _TALLY)
+        self._limits = constants(extreme=scenario.harm.extreme_density, panicking=1 - scenario.panic.rationality)
+        self._moods: list[Array] = []
         self._queues: list[tuple[Array, Array, Array]] = [(np.zeros(0), np.zeros(0, int), np.zeros(0, np.int32))]
         self._due = 0.0
-        self.waited = np.zeros(len(state.people), np.float32)
-        """Seconds that each person has queued."""
+        self.waited = np.zeros(len(state.people), record(queueing="f4", extreme="f4"))
+        """Seconds that each person has queued, and has spent at extreme density."""
 
     def observe(self) -> None:
         state = self._state
         if state.time >= self._due:
             self._due += INTERVAL
             queued = np.zeros(len(self._building.places.crossings), np.int32)
-            _sample(state.people, self._building.ways, self._grids, self._tiles, queued, self.waited, state.time)
+            self._moods.append(mood := np.array([(state.time, 0, 0, 0, 0, 0)], _MOOD))
+            ways = self._building.ways
+            _sample(
+                state.people, state.minds, ways, self._floor, self._tallies, queued, self.waited, mood, self._limits
+            )
             if len(where := np.flatnonzero(queued)):
                 self._queues.append((np.full(len(where), state.time), where, queued[where]))
 
@@ -124,16 +107,28 @@ class Crowding:
             .sum()
         )
 
+    def panic(self) -> pd.DataFrame:
+        moods = np.concatenate(
+            self._moods if self._building.layout.scenario.panic.model != "none" else [self._moods[0][:0]]
+        )
+        return pd.DataFrame(moods[moods["inside"] > 0]).round(3)
+
     def density(self) -> pd.DataFrame:
-        building, used = self._building, np.flatnonzero(self._tiles["peak"])
-        zone = np.searchsorted(self._grids["first"], used, side="right") - 1
-        grid, tiles, surface = self._grids[zone], self._tiles[used], building.ways.zones["surface"][zone]
+        building, used = self._building, np.flatnonzero(self._tallies["peak"])
+        zone = np.searchsorted(self._floor.grids["first"], used, side="right") - 1
+        grid, tiles, surface = self._floor.grids[zone], self._tallies[used], building.ways.zones["surface"][zone]
         row, column = np.divmod(used - grid["first"], grid["columns"])
         x, y = building.to_plan(surface, grid["x0"] + column + 0.5, grid["y0"] + row + 0.5).round(3).T
         floors = pd.array(np.array([surface.name for surface in building.surfaces], object)[surface], str)
-        table = pd.DataFrame({"floor": floors, "x": x, "y": y, "area": tiles["area"], "peak_density": tiles["peak"]})
-        table = table.assign(congested_time=tiles["congested"], waiting_time=tiles["waiting"])
+        table = pd.DataFrame({"floor": floors, "x": x, "y": y, "area": self._floor.tiles["area"][used]})
+        table = table.assign(
+            peak_density=tiles["peak"], congested_time=tiles["congested"], extreme_time=tiles["extreme"]
+        )
+        table = table.assign(waiting_time=tiles["waiting"], person_time=tiles["stay"])
+        table = table.assign(mean_panic=tiles["panic"], peak_panic=tiles["peak_panic"])
         # A tile that a door or a wall divides shows its worse part.
-        merged = {"area": "sum", "peak_density": "max", "congested_time": "max", "waiting_time": "sum"}
+        summed = ("area", "waiting_time", "person_time", "mean_panic")
+        merged = {column: "sum" if column in summed else "max" for column in table.columns[3:]}
         table = table.groupby(["floor", "x", "y"], as_index=False, sort=False).agg(merged)
+        table["mean_panic"] /= table["person_time"].clip(lower=INTERVAL)
         return table.astype(dict.fromkeys(merged, float)).round(3)

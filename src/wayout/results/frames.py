@@ -107,7 +107,7 @@ class FrameWriter:
             self._last_step = state.step
             who = np.flatnonzero(state.people["activity"] < LEAVING).astype(np.int32)
             columns = (state.people[name][who] for name in ("surface", "x", "y", "speed", "load"))
-            self._waiting.append((who, np.full(len(who), state.time), *columns))
+            self._waiting.append((who, np.full(len(who), state.time), *columns, state.minds["panic"][who]))
             self._rows += len(who)
             if self._rows - self._written >= ROWS_PER_PART or len(self._waiting) >= FRAMES_PER_PART:
                 self.flush()
@@ -115,12 +115,10 @@ class FrameWriter:
     def flush(self) -> Frames:
         """Write what is waiting, and return all frames so far."""
         if self._rows > self._written:
-            who, time, surface, x, y, speed, load = map(np.concatenate, zip(*self._waiting, strict=True))
+            who, time, surface, x, y, speed, load, panic = map(np.concatenate, zip(*self._waiting, strict=True))
             x, y = np.ascontiguousarray(self._building.to_plan(surface, x, y).round(3).T)
             floor = pa.DictionaryArray.from_arrays(surface, self._floors)
-            table = pa.table(
-                [who, time, floor, x, y, speed.round(2), load.round(2), np.zeros_like(speed)], schema=SCHEMA
-            )
+            table = pa.table([who, time, floor, x, y, speed.round(2), load.round(2), panic.round(2)], schema=SCHEMA)
             self._parts.append(f"{self._label}-{len(self._parts):05}.parquet")
             pq.write_table(table, self._folder / FRAMES / self._parts[-1])
         self._waiting, self._written = [], self._rows

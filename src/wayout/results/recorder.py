@@ -16,10 +16,11 @@ from wayout.results.frames import Frames, FrameWriter
 from wayout.results.result import Result, Status
 from wayout.scenario import Scenario
 from wayout.state import State
-from wayout.state.people import CROSSED, EXPECTED, LEAVING
+from wayout.state.minds import EVENTS, FELL, REACHED_REFUGE, REASONS, SOURCES, STORY, STYLES
+from wayout.state.people import CROSSED, EXPECTED, FALLEN, LEAVING, SHELTERED
 
 MOST_IDS_LISTED = 20
-_OUTCOMES = ["evacuated", "inside", "trapped", "expected"]
+_OUTCOMES = ["evacuated", "inside", "trapped", "expected", "refuge", "casualty"]
 
 
 class _Log:
@@ -50,7 +51,7 @@ class Recorder:
         self._folder = folder
         self._crowding = Crowding(building, state)
         self._crossed, self._taken = _Log(), _Log()
-        self._start = state.people[["surface", "x", "y"]].copy()
+        self._start = state.people[["surface", "x", "y", "family"]].copy()
         self.observe()
 
     def observe(self) -> None:
@@ -68,20 +69,30 @@ class Recorder:
         people = self.people(trapped)
         last_exit = None if people["exit_time"].isna().all() else float(people["exit_time"].max())
         evacuated, exits = int(people["exit_time"].notna().sum()), people["exit"].value_counts()
+        casualties = int((people["outcome"] == "casualty").sum())
+        end = float(people[["exit_time", "refuge_time"]].max(axis=None)) if status == "finished" else None  # type: ignore[arg-type]
+        panics = scenario.panic.model != "none"
         summary = {
             "status": status,
-            "evacuation_time": last_exit if status == "finished" else None,
+            "evacuation_time": end,
             "last_exit_time": last_exit,
-            "simulated_time": last_exit if status == "finished" else self._state.time,
+            "simulated_time": self._state.time if end is None else end,
             "movement_time_only": bool(
                 not (people["start_time"] > np.maximum(self._state.people["entry_time"], scenario.alarm.at)).any()
             ),
             "placed": len(people),
             "evacuated": evacuated,
-            "casualties": 0,
-            "remaining": len(people) - evacuated,
+            "casualties": casualties,
+            "remaining": len(people) - evacuated - casualties,
+            "in_refuge": int((people["outcome"] == "refuge").sum()),
             "trapped": int(trapped.sum()),
             "exits": {p.name: int(exits.get(p.name, 0)) for p in self._building.portals if p.kind == "exit"},
+            "panic_modelled": panics,
+            "harm_modelled": scenario.harms,
+            "peak_panic": float(people["peak_panic"].max()),
+            "panicked": int((self._state.minds["peak_panic"] > 1 - scenario.panic.rationality).sum()),
+            "hurt": int(((people["health"] < 0.5) & (people["outcome"] != "casualty")).sum()),
+            "extreme_time": float(people["extreme_time"].sum()),
             "clear_times": self._clear_times(log),
             "left": self._left(people),
             "seed": scenario.seed,
@@ -98,24 +109,38 @@ class Recorder:
             neck_crossings=self._crossings(log, ("neck",)),
             queues=self._crowding.queues(),
             density=self._crowding.density(),
+            story=self._story_table(),
+            panic=self._crowding.panic(),
             frames=self._frames.flush() if self._frames else Frames(self._folder or Path(), (), 0),
             record=self._record,
         )
 
     def people(self, trapped: Array) -> pd.DataFrame:
         building, people, log = self._building, self._state.people, self._log()
-        crossings, groups = building.places.crossings, building.layout.scenario.people
+        crossings, groups = building.places.crossings, building.layout.scenario.groups
+        minds, story = self._state.minds, self._story()
         exits = log[crossings["kind"][log["crossing"]] != THROUGH]
         exit_portal, exit_time = np.full(len(people), -1), np.full(len(people), np.nan)
         exit_portal[exits["person"]], exit_time[exits["person"]] = crossings["portal"][exits["crossing"]], exits["time"]
         inside, floors = people["activity"] < LEAVING, [surface.name for surface in building.surfaces]
         start = building.to_plan(self._start["surface"], self._start["x"], self._start["y"]).round(3)
         now = np.where(inside[:, None], building.to_plan(people["surface"], people["x"], people["y"]).round(3), np.nan)
+        activity, ends = people["activity"], {}
+        outcome = np.select(
+            [activity == EXPECTED, activity == SHELTERED, activity == FALLEN], [3, 4, 5], inside + 1 * trapped
+        )
+        for event in (REACHED_REFUGE, FELL):
+            rows, ends[event] = story[story["event"] == event], np.full((2, len(people)), [[-1], [np.nan]])
+            ends[event][:, rows["person"]] = rows["portal"], rows["time"].round(3)
+        portals = [portal.name for portal in building.portals]
+        kinds = [group.kind for group in groups] + ["guide"]
         return pd.DataFrame(
             {
                 "id": np.arange(len(people), dtype=np.int32),
                 "group": _labels([group.name for group in groups], people["group"]),
-                "kind": _labels([group.kind for group in groups], people["group"]),
+                "kind": _labels(kinds, np.where(people["guide"], len(groups), people["group"])),
+                "family": pd.Series(self._start["family"], dtype="Int32").where(self._start["family"] >= 0),
+                "style": _labels(list(STYLES), minds["style"]),
                 "speed": people["free_speed"],
                 "radius": people["radius"].astype(float).round(4),
                 "entry_time": np.where(people["activity"] == EXPECTED, np.nan, people["entry_time"]),
@@ -123,17 +148,43 @@ class Recorder:
                 "start_floor": _labels(floors, self._start["surface"]),
                 "start_x": start[:, 0],
                 "start_y": start[:, 1],
-                "exit": _labels([portal.name for portal in building.portals], exit_portal),
+                "exit": _labels(portals, exit_portal),
                 "exit_time": exit_time,
-                "outcome": _labels(_OUTCOMES, inside.astype(int) + trapped + 3 * (people["activity"] == EXPECTED)),
+                "outcome": _labels(_OUTCOMES, outcome),
+                "refuge": _labels(portals, ends[REACHED_REFUGE][0].astype(int)),
+                "refuge_time": ends[REACHED_REFUGE][1],
+                "casualty_time": ends[FELL][1],
                 "distance": people["walked"].astype(float).round(2),
-                "waiting_time": self._crowding.waited.astype(float),
+                "waiting_time": self._crowding.waited["queueing"].astype(float),
+                "extreme_time": self._crowding.waited["extreme"].astype(float),
                 "changes": people["changes"],
                 "peak_load": people["peak_load"].astype(float).round(3),
-                "peak_panic": 0.0,
+                "health": minds["health"].astype(float).round(3),
+                "panic": minds["panic"].astype(float).round(3),
+                "peak_panic": minds["peak_panic"].astype(float).round(3),
+                **{f"panic_from_{name}": minds["raised"][:, k].round(3) for k, name in enumerate(SOURCES)},
                 "floor": _labels(floors, np.where(inside, people["surface"], -1)),
                 "x": now[:, 0],
                 "y": now[:, 1],
+            }
+        )
+
+    def _story(self) -> Array:
+        story = self._state.story
+        story[:] = [np.concatenate([np.zeros(0, STORY), *story], dtype=STORY)]
+        return story[0]
+
+    def _story_table(self) -> pd.DataFrame:
+        rows = self._story()
+        rows = rows[np.argsort(rows["time"], kind="stable")]
+        return pd.DataFrame(
+            {
+                "id": rows["person"],
+                "time": rows["time"].round(3),
+                "event": _labels(list(EVENTS), rows["event"]),
+                "why": _labels(list(REASONS), rows["why"]),
+                "name": _labels([portal.name for portal in self._building.portals], rows["portal"]),
+                "panic": rows["panic"].round(2),
             }
         )
 
@@ -174,7 +225,7 @@ class Recorder:
 
     def _left(self, people: pd.DataFrame) -> list[dict[str, Any]]:
         """Who is still inside, zone by zone, the largest crowd first."""
-        inside = people[people["floor"].notna()]
+        inside = people[people["outcome"].isin(("inside", "trapped"))]
         left = []
         for _, some in inside.groupby(self._state.people["zone"][inside.index]):
             middle = some.iloc[int(np.hypot(some["x"] - some["x"].median(), some["y"] - some["y"].median()).argmin())]

@@ -19,7 +19,7 @@ from wayout.version import __version__
 
 Status: TypeAlias = Literal["finished", "incomplete", "time_limit", "stalled", "interrupted"]
 
-_TABLES = ("people", "crossings", "neck_crossings", "queues", "density")
+_TABLES = ("people", "crossings", "neck_crossings", "queues", "density", "story", "panic")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,6 +35,8 @@ class Result:
     neck_crossings: pd.DataFrame
     queues: pd.DataFrame
     density: pd.DataFrame
+    story: pd.DataFrame
+    panic: pd.DataFrame
     frames: Frames
     record: float | None
     """Seconds between frames."""

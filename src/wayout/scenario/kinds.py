@@ -28,6 +28,11 @@ class Kind:
     """Whether the stair speeds are along the slope. Otherwise they are horizontal."""
     parts: tuple[tuple[float, "Kind"], ...] = ()
     """For a mix, the share of each kind in it. People are drawn from these; the fields above only sum them up."""
+    susceptibility: float = 1.0
+    frailty: float = 1.0
+    """How much faster than an adult they catch panic, and lose health in a crush."""
+    step_free: bool = False
+    """Whether they take no stairs."""
 
     def speeds(self, shares: NDArray[np.float64], given: NDArray[np.float64] | None = None) -> NDArray[np.float64]:
         """Rows of level, down and up speeds, from a uniform random number a person, or from `given` level speeds."""
@@ -126,6 +131,8 @@ KINDS = {
         stair_up=0.34,
         source="Level speed, and size relative to an adult: FDS+Evac (Korhonen). "
         "Stairs: Wayout's assumption, the adult's share of level speed.",
+        susceptibility=1.5,
+        frailty=2.0,
     ),
     "elderly": Kind(
         speed=_between(0.50, 1.10),
@@ -134,6 +141,8 @@ KINDS = {
         stair_down=0.55,
         stair_up=0.42,
         source="Level speed, and size relative to an adult: FDS+Evac (Korhonen). Stairs: Fruin, over 50.",
+        susceptibility=1.3,
+        frailty=2.0,
     ),
     "impaired": Kind(
         speed=_between(0.37, 1.06),
@@ -143,6 +152,17 @@ KINDS = {
         stair_up=0.32,
         source="Level speed: the span of the four impaired groups of IMO MSC.1/Circ.1533. Stairs: Fruin, impaired. "
         "Radius: an adult's; these people walk, and use no wheelchair.",
+        frailty=2.0,
+    ),
+    "wheelchair": Kind(
+        speed=_between(0.5, 1.1),
+        mean_speed=0.8,
+        radius=0.38,
+        stair_down=0.42,
+        stair_up=0.32,
+        source="Mean speed and a width of over 0.75 m: NIST TN 1822, test 2.10. The spread is assumed. "
+        "They take ramps, and no stairs.",
+        step_free=True,
     ),
     "rimea-adult": _rimea_adults(),
     "imo-passenger": _mix(

@@ -6,14 +6,18 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Generic, TypeVar
 
+from wayout.scenario.entries import Placed
+from wayout.scenario.feeling import Danger
+from wayout.scenario.knowing import Post, Sign
 from wayout.scenario.model import (
     NAMED_LISTS,
     Door,
+    Event,
     Exit,
     Floor,
     Group,
-    Placed,
     Ramp,
+    Refuge,
     Scenario,
     SlowZone,
     Stair,
@@ -72,6 +76,12 @@ class Layout:
     flights: list[Flight] = field(default_factory=list)
     slow_zones: list[Item[SlowZone]] = field(default_factory=list)
     waypoints: list[Item[Waypoint]] = field(default_factory=list)
+    refuges: list[Item[Refuge]] = field(default_factory=list)
+    signs: list[Item[Sign]] = field(default_factory=list)
+    dangers: list[Item[Danger]] = field(default_factory=list)
+    posts: list[Item[Post]] = field(default_factory=list)
+    event_storeys: dict[int, list[int]] = field(default_factory=dict)
+    """Where each incident happens and each announcement is heard, by the event's place in the list."""
     groups: list[Item[Group]] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
@@ -123,6 +133,21 @@ class _Expander:
                 items.append(Item(entry.name + number, storey, entry, (section, entry.name)))
         return items
 
+    def add_posts(self) -> None:
+        for position, post in enumerate(self.layout.scenario.guides.posts):
+            path = ("guides", "posts", position)
+            storeys = self.storeys(post.floor, (*path, "floor"))
+            self.layout.posts += [Item(post.name, storey, post, path) for storey in storeys]
+
+    def add_event(self, position: int, event: Event) -> None:
+        if event.incident:
+            storeys = self.storeys(event.incident.floor, ("events", position, "incident", "floor"))
+        elif event.announce and (event.announce.floor or event.announce.area):
+            storeys = self.storeys(event.announce.floor, ("events", position, "announce", "floor"))
+        else:
+            return
+        self.layout.event_storeys[position] = storeys
+
     def add_stair(self, section: str, stair: Stair) -> None:
         path = (section, stair.name)
         ends = []
@@ -166,7 +191,8 @@ class _Expander:
         shuttable = [named for key in _SHUTTABLE for named in written[key]] + copies
         # Results list stairs beside doors and exits as crossings, and beside floors as places.
         surfaces = written["floors"] + storeys + [(flight.name, flight.path) for flight in layout.flights]
-        for named in (shuttable, surfaces, written["slow_zones"], written["waypoints"], written["people"]):
+        apart = ("slow_zones", "waypoints", "refuges", "signs", "dangers", "people", "variants")
+        for named in [shuttable, surfaces] + [written[key] for key in apart]:
             counts = Counter(name for name, _ in named)
             for name, path in dict(named).items():
                 if counts[name] > 1:
@@ -174,14 +200,29 @@ class _Expander:
 
         exits = dict.fromkeys([*(entry.name for entry in scenario.exits), *(item.name for item in layout.exits)])
         stops = dict.fromkeys([*(entry.name for entry in scenario.waypoints), *(i.name for i in layout.waypoints)])
+        signs = dict.fromkeys([*(entry.name for entry in scenario.signs), *(item.name for item in layout.signs)])
+        named_exits: list[tuple[str | None, KeyPath]] = [(s.to, ("signs", s.name, "to")) for s in scenario.signs]
+        named_exits += [(post.exit, ("guides", "posts", i, "exit")) for i, post in enumerate(scenario.guides.posts)]
         for group in scenario.people:
-            if group.exit is not None:
-                self.known(group.exit, exits, "exit", ("people", group.name, "exit"))
+            named_exits += [(getattr(group, key), ("people", group.name, key)) for key in ("exit", "prefers")]
+            named_exits += [(name, ("people", group.name, "knows", i)) for i, name in enumerate(group.knows or ())]
             for position, name in enumerate(group.via):
                 self.known(name, stops, "waypoint", ("people", group.name, "via", position))
         for position, event in enumerate(scenario.events):
-            key, name = ("close", event.close) if event.close is not None else ("open", event.open or "")
-            self.known(name, dict(shuttable), "door, exit or stair", ("events", position, key))
+            at = ("events", position)
+            passages: dict[KeyPath, str | None] = {("close",): event.close, ("open",): event.open}
+            if event.announce:
+                passages["announce", "shut"] = event.announce.shut
+                named_exits.append((event.announce.use, (*at, "announce", "use")))
+            if event.turn:
+                self.known(event.turn.sign, signs, "sign", (*at, "turn", "sign"))
+                named_exits.append((event.turn.to, (*at, "turn", "to")))
+            for keys, passage in passages.items():
+                if passage is not None:
+                    self.known(passage, dict(shuttable), "door, exit or stair", (*at, *keys))
+        for way_out, path in named_exits:
+            if way_out is not None:
+                self.known(way_out, exits, "exit", path)
 
 
 def expand(scenario: Scenario, dropped: frozenset[str] = frozenset()) -> Layout:
@@ -197,6 +238,12 @@ def expand(scenario: Scenario, dropped: frozenset[str] = frozenset()) -> Layout:
     layout.exits = expander.items("exits", scenario.exits)
     layout.slow_zones = expander.items("slow_zones", scenario.slow_zones)
     layout.waypoints = expander.items("waypoints", scenario.waypoints)
+    layout.refuges = expander.items("refuges", scenario.refuges)
+    layout.signs = expander.items("signs", scenario.signs)
+    layout.dangers = expander.items("dangers", scenario.dangers)
+    expander.add_posts()
+    for position, event in enumerate(scenario.events):
+        expander.add_event(position, event)
     layout.groups = expander.items("people", scenario.people)
     for stair in scenario.stairs:
         expander.add_stair("stairs", stair)

@@ -2,10 +2,14 @@
 
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import Field, PrivateAttr, StrictBool, model_validator
+from pydantic import JsonValue, PrivateAttr, StrictBool, model_validator
 
+from wayout.scenario.choosing import Choice, Families
 from wayout.scenario.distributions import Varying, ranged
+from wayout.scenario.entries import Duration, Entry, Factor, Placed, Radius, Share, Speed, Time, exactly_one
+from wayout.scenario.feeling import Danger, Harm, Incident, Panic
 from wayout.scenario.kinds import KINDS
+from wayout.scenario.knowing import GUIDES, Announcement, Guides, Knowledge, Sign, Turn
 from wayout.scenario.parameters import LONGEST_TIME, Name, Number, Section, Whole, parameter
 from wayout.scenario.problems import Origin, Problem
 from wayout.scenario.shapes import Line, Obstacle, Point, Shape
@@ -14,35 +18,14 @@ from wayout.scenario.walking import Walking
 FORMAT = 1
 MOST_PEOPLE = 1_000_000
 LARGEST_SEED = 2**63 - 1
+ACTIONS = ("close", "open", "incident", "announce", "turn")
+"""What an event can be."""
 
-Speed = Annotated[Varying, *ranged(0.05, 5, "m/s")]
-Radius = Annotated[Varying, *ranged(0.1, 0.45, "m")]
-Time = Annotated[Number, Field(ge=0, le=LONGEST_TIME)]
-Share = Annotated[Varying, *ranged(0, 1, "")]
-Duration = Annotated[Varying, *ranged(0, LONGEST_TIME, "s")]
+FamilySize = Annotated[Varying, *ranged(1, 20, "")]
 if TYPE_CHECKING:
     KindName = str
 else:
     KindName = Literal[*KINDS]
-
-_ON_FLOOR = "The floor that it is on. May be left out where there is one storey."
-
-
-def _exactly_one(section: Section, *keys: str) -> None:
-    if sum(getattr(section, key) is not None for key in keys) != 1:
-        raise ValueError(f"give exactly one of {', '.join(keys[:-1])} and {keys[-1]}")
-
-
-class Entry(Section):
-    """A list entry with a name."""
-
-    name: Name = parameter("", about="Its name. Entries without one are numbered.")
-
-
-class Placed(Entry):
-    """An entry that lies on a floor. On a repeated floor it is on every storey."""
-
-    floor: Name | None = parameter(None, about=_ON_FLOOR)
 
 
 class Floor(Entry):
@@ -85,7 +68,7 @@ class Exit(Placed):
 
     @model_validator(mode="after")
     def _line_or_area(self) -> Self:
-        _exactly_one(self, "line", "area")
+        exactly_one(self, "line", "area")
         return self
 
 
@@ -143,6 +126,12 @@ class Waypoint(Placed):
     wait: Duration = parameter(0.0, about="How long each person stays.", unit="s")
 
 
+class Refuge(Placed):
+    """A safe place for those who take no stairs and have no other way out. They count as safe on entering it."""
+
+    area: Shape = parameter(about="Where they wait.")
+
+
 class StairSpeed(Section):
     """Free speeds on stairs, along the slope."""
 
@@ -169,13 +158,32 @@ class Group(Placed):
     arrivals: tuple[Time, ...] | None = parameter(None, about="Instead of `arrival`: a time for each person.", unit="s")
     via: tuple[Name, ...] = parameter((), about="Waypoints to visit, in order.", max_length=100)
     exit: Name | None = parameter(None, about="Their exit. They choose if it is absent, or once it is shut.")
-    panic: Literal[0] = parameter(0, about="Panic at the start. Not modelled in this version.")
+    prefers: Name | None = parameter(None, about="An exit that they know, and favour by `choice.preference`.")
+    knows: tuple[Name, ...] | None = parameter(None, about="Exits that they all know, such as the way in.")
+    familiarity: Share | None = parameter(
+        None, about="The chance of knowing each other exit. Default: 0 with `knows`, and else 1."
+    )
+    understands: Share = parameter(1.0, about="The chance that they follow the language of an announcement.")
+    panic: Share = parameter(0.0, about="Panic at the start, from 0 to 1.")
+    expressiveness: Factor | None = parameter(
+        None, about="How much panic they give off. Default: 0.5 to 1.5, by personality.", source="assumed"
+    )
+    susceptibility: Factor | None = parameter(
+        None, about="How much they take in. Default: 0.5 to 1.5 by personality, times the kind's.", source="assumed"
+    )
+    composure: Factor = parameter(1.0, about="Multiplies recovery. Training raises it; with 0 they never calm down.")
+    family_size: FamilySize | None = parameter(None, about="Divides them into families of this many, rounded.")
+    family_of: Name | None = parameter(
+        None, about="Another group, with `family_size`, whose families they join in turn."
+    )
 
     @model_validator(mode="after")
     def _one_way_to_count(self) -> Self:
-        _exactly_one(self, "count", "density", "positions")
+        exactly_one(self, "count", "density", "positions")
         if self.positions is not None and self.area is not None:
             raise ValueError("positions say where people are, so leave out area")
+        if self.family_size is not None and self.family_of is not None:
+            raise ValueError("give family_size or family_of, and not both")
         count = self.count if self.positions is None else len(self.positions)
         if self.arrivals is not None and (self.arrival is not None or len(self.arrivals) != count):
             raise ValueError("arrivals needs one time for each of count or positions, and no arrival beside it")
@@ -197,37 +205,29 @@ class Alarm(Section):
     at: Number = parameter(0.0, about="Pre-movement counts from here.", unit="s", ge=0, le=LONGEST_TIME)
 
 
-class Choice(Section):
-    """How people without an exit of their own choose one."""
-
-    model: Literal["nearest", "quickest"] = parameter(
-        "nearest", about="`nearest` by walking distance, or `quickest` given the queues."
-    )
-
-
-class Panic(Section):
-    """Panic is not modelled in this version."""
-
-    model: Literal["none"] = parameter("none", about="The model of panic.")
-
-
-class Guides(Section):
-    """Guides are not modelled in this version."""
-
-    count: Literal[0] = parameter(0, about="How many guides there are.")
-
-
 class Event(Section):
-    """Something that the building does at a set time."""
+    """Something that happens at a set time."""
 
     at: Number = parameter(about="When.", unit="s", ge=0, le=LONGEST_TIME)
     close: Name | None = parameter(None, about="The door, exit, stair, ramp or stairwell to shut.")
     open: Name | None = parameter(None, about="The one to open.")
+    incident: Incident | None = parameter(None, about="A sudden fright.")
+    announce: Announcement | None = parameter(None, about="A message over the loudspeakers.")
+    turn: Turn | None = parameter(None, about="A sign that changes its direction.")
 
     @model_validator(mode="after")
-    def _close_or_open(self) -> Self:
-        _exactly_one(self, "close", "open")
+    def _one_action(self) -> Self:
+        exactly_one(self, *ACTIONS)
         return self
+
+
+class Variant(Entry):
+    """The scenario with some values changed. `wayout compare` runs all variants, and `wayout run` ignores them."""
+
+    set: dict[str, JsonValue] = parameter({}, about="Key paths and their values, like `panic.model: emotion`.")
+
+    def __hash__(self) -> int:
+        return hash(self.model_dump_json())
 
 
 class Scenario(Section):
@@ -254,13 +254,32 @@ class Scenario(Section):
     exits: tuple[Exit, ...] = parameter(about="The ways out.", min_length=1)
     slow_zones: tuple[SlowZone, ...] = parameter((), about="Areas that slow people down.")
     waypoints: tuple[Waypoint, ...] = parameter((), about="Places that groups visit.")
+    refuges: tuple[Refuge, ...] = parameter((), about="Where those who take no stairs may wait.")
+    signs: tuple[Sign, ...] = parameter((), about="Exit signs.", max_length=10_000)
+    dangers: tuple[Danger, ...] = parameter((), about="Things that frighten those who see them.", max_length=1000)
     people: tuple[Group, ...] = parameter(about="The groups of people.", min_length=1)
     choice: Choice = parameter(Choice(), about="How people choose an exit.")
-    panic: Panic = parameter(Panic(), about="Panic.")
-    guides: Guides = parameter(Guides(), about="Guides.")
-    events: tuple[Event, ...] = parameter((), about="Timed shutting and opening.")
+    knowledge: Knowledge = parameter(Knowledge(), about="How they learn.")
+    panic: Panic = parameter(Panic(), about="How they panic.")
+    harm: Harm = parameter(Harm(), about="How a crush hurts them.")
+    families: Families = parameter(Families(), about="How families keep together.")
+    guides: Guides = parameter(Guides(), about="Staff who calm and direct people.")
+    events: tuple[Event, ...] = parameter((), about="What happens at set times.")
+    variants: tuple[Variant, ...] = parameter((), about="For `wayout compare`.", max_length=50)
 
     _origin: Origin = PrivateAttr(default_factory=Origin)
+
+    @property
+    def groups(self) -> tuple[Group, ...]:
+        """`people`, and last the guides if there are any. Their number and places come from `guides`."""
+        if not (self.guides.count or self.guides.posts):
+            return self.people
+        return (*self.people, Group(name=GUIDES, count=0, susceptibility=self.guides.susceptibility))
+
+    @property
+    def harms(self) -> bool:
+        """Whether a crush can hurt people."""
+        return self.harm.model == "crush" if self.harm.model else self.panic.model != "none"
 
     def to_dict(self) -> dict[str, Any]:
         """The scenario as plain data, with defaults filled in and files read. `wayout.load` takes it back."""
@@ -286,6 +305,10 @@ NAMED_LISTS = {
     "exits": "exit",
     "slow_zones": "slow zone",
     "waypoints": "waypoint",
+    "refuges": "refuge",
+    "signs": "sign",
+    "dangers": "danger",
     "people": "group",
+    "variants": "variant",
 }
 """The lists whose entries have names, and what one entry is called."""

@@ -3,9 +3,10 @@
 import re
 from typing import Any
 
+from wayout.scenario.model import ACTIONS
 from wayout.scenario.problems import KeyPath, Problem, ScenarioError, suggestion
 
-_ALTERNATIVES = ({"count", "density", "positions"}, {"normal", "lognormal", "uniform"}, {"close", "open"})
+_ALTERNATIVES = ({"count", "density", "positions"}, {"normal", "lognormal", "uniform"}, set(ACTIONS))
 
 
 def _entry(entries: list[Any], parts: list[str], key: str) -> tuple[int, int]:

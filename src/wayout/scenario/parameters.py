@@ -52,3 +52,8 @@ class _Numeric:
 Number = Annotated[float, _Numeric()]
 Whole = Annotated[int, _Numeric()]
 Name = Annotated[str, BeforeValidator(_as_name), WithJsonSchema({"type": ["string", "number"]})]
+
+
+def assumed(default: Any, about: str, unit: str = "", most: float = 1, least: float = 0) -> Any:
+    """Declare a number for which there is no measurement."""
+    return parameter(default, about=about, unit=unit, source="assumed", ge=least, le=most)

@@ -42,6 +42,8 @@ def _values(rule: dict[str, Any]) -> str:
         return str(rule["title"])
     if "items" in rule:
         return f"list of {_values(rule['items'])}"
+    if rule["type"] == "object":
+        return "keys with values"
     if isinstance(rule["type"], list):
         return "name"
     low = f"over {rule['exclusiveMinimum']:g}" if "exclusiveMinimum" in rule else rule.get("minimum")
@@ -86,12 +88,16 @@ def reference_page() -> str:
     ]
     lines += _table("Scenario", schema)
     for name, section in schema["$defs"].items():
-        lines += _table(name, section)
+        lines += _table(name, section) if section else []
     lines += ["## Kinds", "", "Stair speeds are for a person of the kind's mean level speed, and scale with it.", ""]
-    lines += ["| Kind | Speed (m/s) | Radius (m) | Stairs down, up (m/s) | Source |", "| --- | --- | --- | --- | --- |"]
+    lines += [
+        "| Kind | Speed (m/s) | Radius (m) | Stairs down, up (m/s) | Susceptibility, frailty (assumed) | Source |"
+    ]
+    lines += ["| --- " * 6 + "|"]
     for name, kind in KINDS.items():
         stairs = f"{kind.stair_down:.2f}, {kind.stair_up:.2f} {'along the slope' if kind.along_slope else 'horizontal'}"
-        lines.append(f"| `{name}` | {describe(kind.speed)} | {kind.radius:g} | {stairs} | {kind.source} |")
+        cells = (describe(kind.speed), f"{kind.radius:g}", "none" if kind.step_free else stairs)
+        lines.append(f"| `{name}` | {' | '.join(cells)} | {kind.susceptibility:g}, {kind.frailty:g} | {kind.source} |")
     return "\n".join(lines) + "\n"
 
 

@@ -32,8 +32,7 @@ _WORDING = {
 }
 _PLANNED = {
     ("engine",): ("grid", "network"),
-    ("choice", "model"): ("congestion", "utility"),
-    ("panic", "model"): ("emotion", "sis"),
+    ("panic", "model"): ("sis",),
 }
 
 
@@ -72,7 +71,7 @@ def _message(error: Any) -> str:
         allowed = typing.get_args(_section_at(path[:-1]).model_fields[path[-1]].annotation)
         if path == ("format",):
             return f"this version of Wayout reads format {FORMAT}; a later format needs a later version"
-        if value in _PLANNED.get(path, ()) or allowed == (0,):
+        if value in _PLANNED.get(path, ()):
             return f"this version of Wayout does not model this; use {' or '.join(map(str, allowed))}"
         return f"unknown value; {suggestion(value, allowed)}"
     if kind == "value_error":
@@ -175,7 +174,7 @@ def read(source: Source, overrides: Mapping[str, Any] | None = None) -> Reading:
     whole_building, floors_whole, dropped = True, True, set()
     while scenario is None and (removed := _prune(data, [fault["loc"] for fault in errors])):
         for path, value in removed:
-            in_building = path[0] in NAMED_LISTS and path[0] != "people"
+            in_building = path[0] in NAMED_LISTS and path[0] not in ("people", "signs", "dangers", "variants")
             whole_building &= not (in_building or path[0] == "events" or (len(path) == 1 and isinstance(value, list)))
             if path[0] == "floors" and path[2:3] == ("obstacles",):
                 floors_whole = False

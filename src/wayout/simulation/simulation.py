@@ -99,15 +99,15 @@ class Simulation:
 
     @property
     def remaining(self) -> int:
-        """How many people are still inside, or yet to enter."""
+        """How many people have yet to get out or to a refuge, with those yet to enter and without casualties."""
         return self._watch.inside
 
     @property
     def status(self) -> Status | None:
         """How the run has ended; None while there is a point in going on."""
         if not self._watch.inside:
-            return "finished"
-        changed = self._state.passage_changed
+            return "incomplete" if self._watch.casualties else "finished"
+        changed = bool(self._state.changes)
         if self._watch.all_blocked and not changed:
             return "incomplete"
         if self._state.step >= self._last_step:
@@ -140,6 +140,8 @@ class Simulation:
     def _intervene(self, event: Event) -> None:
         name = event.close or event.open or ""
         if not self._events.set(name, shut=event.close is not None):
-            names = [portal.name for portal in self._building.portals if portal.kind not in ("neck", "waypoint")]
+            names = [
+                portal.name for portal in self._building.portals if portal.kind not in ("neck", "waypoint", "refuge")
+            ]
             raise ValueError(f"there is no door, exit or stair named {name!r}; {suggestion(name, names)}")
         self.scenario = self.scenario.model_copy(update={"events": (*self.scenario.events, event)})

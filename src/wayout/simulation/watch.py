@@ -3,11 +3,11 @@
 import numpy as np
 
 from wayout.building import Building
-from wayout.building.arrays import Routes, Ways
+from wayout.building.arrays import Routes, Ways, record
 from wayout.building.routes import SHUT_COST
 from wayout.compiled import Array, kernel
 from wayout.state import State
-from wayout.state.people import CHECKING_OUT, EXPECTED, LEAVING, WALKING
+from wayout.state.people import CHECKING_OUT, EXPECTED, FALLEN, SHELTERED, WALKING
 from wayout.state.state import metres_to_station, route_of
 
 STALL_TIME = 60.0
@@ -17,19 +17,21 @@ PROGRESS = 0.1
 
 
 @kernel
-def _survey(people: Array, ways: Ways, routes: Routes, nearest: Array, blocked: Array) -> tuple[int, int, bool]:
+def _survey(
+    people: Array, minds: Array, ways: Ways, routes: Routes, best: Array, blocked: Array
+) -> tuple[int, int, bool]:
     inside, shut_in, progress = 0, 0, False
     for index in range(len(people)):
-        person = people[index]
-        inside += person.activity < LEAVING or person.activity == EXPECTED
-        if person.activity != WALKING:
-            blocked[index], nearest[index] = False, np.inf
-            progress |= person.activity == CHECKING_OUT
-        elif person.station >= 0:
+        person, own = people[index], best[index]
+        inside += person.activity < SHELTERED or person.activity == EXPECTED
+        if person.activity != WALKING or own.fresh_starts != minds[index].fresh_starts:
+            progress |= person.activity in (CHECKING_OUT, WALKING)
+            blocked[index], own.togo, own.fresh_starts = False, np.inf, minds[index].fresh_starts
+        if person.activity == WALKING and person.station >= 0 and minds[index].errand < 0:
             rest = routes.togo[route_of(person, ways), person.station]
             togo, blocked[index] = rest + metres_to_station(person, ways), rest >= SHUT_COST
-            if togo < nearest[index] - PROGRESS:
-                nearest[index], progress = togo, True
+            if togo < own.togo - PROGRESS:
+                own.togo, progress = togo, True
         shut_in += blocked[index]
     return inside, shut_in, progress
 
@@ -39,13 +41,18 @@ class Watch:
 
     def __init__(self, building: Building, state: State) -> None:
         self._ways, self._state = building.ways, state
-        self._nearest = np.full(len(state.people), np.inf)
-        self._routes: Routes | None = None
+        self._best = np.zeros(len(state.people), record(togo="f8", fresh_starts="i8"))
+        self._best["togo"] = np.inf
         self._last_progress = 0.0
         self.inside = len(state.people)
+        """How many are not yet out, in a refuge or fallen."""
         self.blocked = np.zeros(len(state.people), bool)
         """Whose every way leads through a shut portal."""
         self.all_blocked = False
+
+    @property
+    def casualties(self) -> bool:
+        return bool((self._state.people["activity"] == FALLEN).any())
 
     @property
     def stalled(self) -> bool:
@@ -54,9 +61,9 @@ class Watch:
     def survey(self, pending: bool) -> None:
         """`pending` says whether something is still to happen that people may be waiting for."""
         state, before = self._state, self.inside
-        if state.routes is not self._routes:
-            self._routes, self._nearest[:], self.blocked[:] = state.routes, np.inf, False
-        self.inside, shut_in, progress = _survey(state.people, self._ways, state.routes, self._nearest, self.blocked)
+        self.inside, shut_in, progress = _survey(
+            state.people, state.minds, self._ways, state.routes, self._best, self.blocked
+        )
         self.all_blocked = shut_in == self.inside and not pending
         if progress or pending or self.inside < before:
             self._last_progress = state.time

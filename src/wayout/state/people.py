@@ -2,15 +2,19 @@
 
 from wayout.building.arrays import record
 
-WAITING, WALKING, PAUSING, CHECKING_OUT, LEAVING, GONE, EXPECTED = range(7)
+WAITING, WALKING, PAUSING, CHECKING_OUT, SHELTERED, FALLEN, LEAVING, GONE, EXPECTED = range(9)
 """A person's activity: before their first step; on their way; at a waypoint; in an exit area until it takes them;
-out, but still a body for those behind; out; yet to enter. Those before LEAVING are in the building."""
+in a refuge; a casualty; out, but still a body for those behind; out; yet to enter. Those before LEAVING are in the
+building, and those before SHELTERED have yet to come to an end."""
+
+URGENT_SPEED = 0.4
+"""The share by which a group's full urgency raises free speed."""
 
 LINGERING = 3.0
 """Metres that someone walks on once they are out. If they vanished at once, an exit would swallow its queue."""
 
-ANY_EXIT = 0
-"""The goal of those who take the nearest exit."""
+STANDING = 0.01
+"""The wished speed of one who wishes to stand, since it is divided by."""
 
 PERSON = record(
     # Body. Written by the engine.
@@ -48,14 +52,19 @@ PERSON = record(
     goal="i4",
     gate="i4",  # The gate by which to leave this zone; -1 for the one on the shortest way.
     urgency="f4",  # From 0 to 1.
-    spot_x="f4",  # Where to stand, before they start and at a waypoint.
+    haste="f4",  # Multiplies their free speed. With 0 they stand.
+    spot_x="f4",  # Where to stand, before they start and at a waypoint; or to walk straight to, while steered.
     spot_y="f4",
+    steered_for="f4",  # Seconds for which they make for the spot instead of their goal. The engine counts them down.
     chooses="?",  # False while they have a waypoint or an exit of their own.
-    changes="i2",  # How often they have changed their way because of queues.
+    changes="i2",  # How often they have changed their exit or route.
     stage="i2",  # How many waypoints they have visited.
     # Traits.
     level_down="?",  # Whether `speed_down` is horizontal, as Fruin gives it, rather than along the slope.
     level_up="?",
+    step_free="?",  # Whether they take no stairs.
+    guide="?",
+    family="i4",  # Its number, or -1.
     radius="f4",
     lane="f4",  # From 0 to 1: how widely they round a corner in a crowd.
     width_class="i4",

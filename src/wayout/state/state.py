@@ -8,6 +8,7 @@ import numpy as np
 from wayout.building.arrays import Routes, Ways
 from wayout.building.wayfinding import distance_to, table_row
 from wayout.compiled import Array, Record, inlined, int64
+from wayout.scenario.model import Event
 from wayout.state.people import CROSSED
 
 
@@ -20,8 +21,13 @@ class State:
     """uint8 for each crossing: OPEN, BARRED or SHUT."""
     dt: float
     step: int = 0
-    passage_changed: bool = True
-    """Set when a portal shuts or opens, until the mind has found new routes."""
+    changes: list[tuple[list[int], int]] = field(default_factory=list)
+    """The portals that have shut or opened, with their new passage, until the mind has taken note."""
+    happenings: list[tuple[int, Event]] = field(default_factory=list)
+    """The same for other events, each with its place in the scenario's list."""
+    minds: Array = field(init=False)
+    story: list[Array] = field(default_factory=list)
+    """What has happened to people so far, in pieces of `STORY`."""
     routes: Routes = field(init=False)
     accepts: Array = field(init=False)
     """bool (goals, portals): which exits or waypoints satisfy a goal."""

@@ -14,7 +14,7 @@ from wayout.engines.continuous.going import MEMORY, SLOTS, Work, face_the_way, m
 from wayout.engines.continuous.world import World
 from wayout.lanes import total
 from wayout.state.neighbours import PADDING
-from wayout.state.people import WAITING
+from wayout.state.people import FALLEN, WAITING
 
 LONGEST_SUBSTEP = 0.01
 LONGEST_TRAVEL = 0.025
@@ -100,6 +100,9 @@ def accelerate(
     for column in range(first, end):
         who = world.near.order[column]
         person, x, y = people[who], motion.table[VELOCITY_X, column], motion.table[VELOCITY_Y, column]
+        if person.activity == FALLEN:
+            motion.pace[who], motion.substeps[column] = 0.0, LONGEST_SUBSTEP
+            continue
         wish_x, wish_y = _desired_velocity(world, person, law.relaxation_time, dt, found)
         sums, felt.clearance = forces_on(world, law, motion.table, column, person, widest, work.found, points)
         more_x, more_y = change_of_velocity(sums, wish_x - x, wish_y - y, law.relaxation_time, dt)

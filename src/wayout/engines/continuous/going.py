@@ -12,14 +12,12 @@ from wayout.engines.continuous.looking import look
 from wayout.engines.continuous.stepping import EASING, MOST_CROSSINGS, WALL_MARGIN, step_among_lines
 from wayout.engines.continuous.world import World, is_inside
 from wayout.state.chance import next_chance
-from wayout.state.people import CHECKING_OUT, GONE, LEAVING, PAUSING, WAITING, WALKING
+from wayout.state.people import CHECKING_OUT, GONE, LEAVING, PAUSING, SHELTERED, STANDING, WAITING, WALKING
 
 REACTION_TIME = 0.23
 """Seconds in which heading, and speed as others see it, follow what a person wants."""
 MEMORY = 1.0
 """Seconds over which hurry, crowding and load are smoothed."""
-URGENT_SPEED = 0.4
-"""The share by which full urgency raises free speed."""
 HINDERED = 0.5
 PATIENCE = 2.0
 """After PATIENCE seconds below the HINDERED share of their speed, people look for the best way afresh."""
@@ -107,6 +105,16 @@ def give_way(person: Record, felt: Record, dt: float) -> None:
 
 
 @inlined
+def _face_the_spot(person: Record, near_enough: float) -> bool:
+    """Returns whether they are there."""
+    x, y = person.spot_x - person.x, person.spot_y - person.y
+    distance = math.sqrt(x * x + y * y)
+    there = distance < near_enough
+    person.way_x, person.way_y = (0.0, 0.0) if there else (x / distance, y / distance)
+    return bool(there)
+
+
+@inlined
 def face_the_way(world: World, person: Record, dt: float, found: Array) -> float:
     """Bring a person's way up to date. Returns the speed at which they would go along it."""
     person.hindered_for = person.hindered_for + dt if person.speed < HINDERED * person.wished_speed else 0.0
@@ -118,21 +126,23 @@ def face_the_way(world: World, person: Record, dt: float, found: Array) -> float
             held = abs(person.x - person.held_x) + abs(person.y - person.held_y) < HELD
             person.resting_for = REST if held and next_chance(person) < REST_CHANCE else 0.0
             person.held_x, person.held_y = person.x, person.y
-        if person.until_look <= 0:
+        if person.steered_for > 0 or person.haste == 0:
+            _face_the_spot(person, person.radius if person.haste > 0 else math.inf)
+            person.steered_for, person.until_look = person.steered_for - dt, 0
+            if person.steered_for <= 0 and person.haste > 0:
+                person.station = person.pivot = -1
+        elif person.until_look <= 0:
             if person.drift > DRIFTING and person.walked - person.planned_at > REPLAN_AFTER:
                 person.station = -1
-            person.wished_speed = max(person.wished_speed, 0.01)
             look(world, person, found)
-    elif person.activity == PAUSING:
-        x, y = person.spot_x - person.x, person.spot_y - person.y
-        distance = math.sqrt(x * x + y * y)
-        if distance < person.radius or person.hindered_for > PATIENCE:
-            person.spot_x, person.spot_y, person.way_x, person.way_y = person.x, person.y, 0, 0
-        else:
-            person.way_x, person.way_y = x / distance, y / distance
+    elif person.activity in (PAUSING, SHELTERED) and _face_the_spot(
+        person, math.inf if person.hindered_for > PATIENCE else person.radius
+    ):
+        person.spot_x, person.spot_y = person.x, person.y
     if person.heading_x == 0 and person.heading_y == 0:
         person.heading_x, person.heading_y = person.way_x, person.way_y
-    person.wished_speed = speed = _wished_speed(world, person) * (1 + URGENT_SPEED * person.urgency)
+    speed = _wished_speed(world, person) * person.haste
+    person.wished_speed = max(speed, STANDING)
     if person.resting_for > 0:
         person.resting_for -= dt
         return 0.0

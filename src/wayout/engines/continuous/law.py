@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
+from wayout.building.arrays import constants
 from wayout.compiled import Array
 from wayout.scenario.walking import Walking
 
@@ -41,8 +42,7 @@ class Law:
     starting_gap: float = 0.0
 
     def as_array(self) -> Array:
-        values = asdict(self)
-        return np.array([tuple(values.values())], [(name, "f4") for name in values])
+        return constants(**asdict(self))
 
     def starting_distance(self, bodies: Array) -> Array:
         """What a crowd needs between centres at the start, for these sums of two radii."""

@@ -2,8 +2,7 @@
 
 from dataclasses import asdict, dataclass, replace
 
-import numpy as np
-
+from wayout.building.arrays import constants
 from wayout.compiled import Array
 
 
@@ -74,8 +73,7 @@ class Rule:
     """Per metre of overlap: how much harder bodies that press at full urgency find it to slip past each other."""
 
     def as_array(self) -> Array:
-        values = asdict(self)
-        return np.array([tuple(values.values())], [(name, "f4") for name in values])
+        return constants(**asdict(self))
 
 
 LABORATORY = Rule(

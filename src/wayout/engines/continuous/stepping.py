@@ -105,6 +105,7 @@ def step_among_lines(
         person.x, person.y = carried(crossing, x + beyond * line.uy, y - beyond * line.ux)
         person.heading_x, person.heading_y = turned(crossing, person.heading_x, person.heading_y)
         person.way_x, person.way_y = turned(crossing, person.way_x, person.way_y)
+        person.steered_for *= crossing.surface == person.surface
         person.surface, person.zone, made = crossing.surface, crossing.zone, made + share * slid
         person.station, person.gate, person.pivot, person.until_look = -1, -1, -1, 0
         if crossing.kind == DOORWAY:

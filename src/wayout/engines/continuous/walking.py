@@ -17,7 +17,7 @@ from wayout.engines.continuous.going import (
     move,
 )
 from wayout.engines.continuous.world import World
-from wayout.state.people import WAITING
+from wayout.state.people import FALLEN, WAITING
 
 LEAST_MOBILITY = 0.08
 """Nobody is slowed by squeezing to less than this share of their speed."""
@@ -137,11 +137,9 @@ def walk(
     for start in range(first, end, BATCH):
         count = 0
         for column in range(start, min(start + BATCH, end)):
-            if people[order[column]].activity != WAITING or is_alert(people[order[column]], dt):
-                felt[count].person, felt[count].speed = (
-                    order[column],
-                    face_the_way(world, people[order[column]], dt, found),
-                )
+            person = people[order[column]]
+            if is_alert(person, dt) if person.activity == WAITING else person.activity != FALLEN:
+                felt[count].person, felt[count].speed = order[column], face_the_way(world, person, dt, found)
                 count += 1
         for k in range(count):
             _sense(world, people[felt[k].person], widest, work.found, felt[k])

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from wayout.building.arrays import DOORWAY, Places, Routes, Sight, Ways
+from wayout.building.arrays import DOORWAY, STAIR, Places, Routes, Sight, Ways
 from wayout.building.routes import OPEN
 from wayout.compiled import Array, Record, inlined
 from wayout.state.neighbours import Neighbours
@@ -35,6 +35,8 @@ def stops(world: World, line: Record, person: Record) -> bool:
         return True
     crossing = world.places.crossings[line.crossing]
     if crossing.kind == DOORWAY and not world.accepts[person.goal, crossing.portal]:
+        return True
+    if person.step_free and world.sight.surfaces[crossing.surface].kind == STAIR:
         return True
     return bool(world.passage[line.crossing] != OPEN)
 

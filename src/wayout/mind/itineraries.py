@@ -1,0 +1,100 @@
+"""When people start, and the waypoints that they visit before they leave."""
+
+import heapq
+
+import numpy as np
+import shapely
+
+from wayout.building import Building
+from wayout.building.arrays import WAYPOINT
+from wayout.compiled import Array
+from wayout.scenario.distributions import quantiles
+from wayout.state import State
+from wayout.state.chance import stream
+from wayout.state.minds import NONE, REACHED_REFUGE, STORY
+from wayout.state.people import EXPECTED, PAUSING, SHELTERED, WAITING
+
+_SOON = 1e-9
+"""Seconds. Rounding must not put off by a whole step what is due now."""
+_NOBODY = np.zeros(0, int)
+
+
+class Itineraries:
+    """Says who sets off in each step."""
+
+    def __init__(self, building: Building, state: State, seed: int) -> None:
+        self._building, self._state, self._seed = building, state, seed
+        self.stops = [
+            [tuple(building.named(name, "waypoint")) for name in group.via]
+            + [tuple(building.named(group.exit, "exit")) if group.exit else ()]
+            for group in building.layout.scenario.groups
+        ]
+        """For each group, the portals of each leg. The last is empty where they choose."""
+        self._pauses: list[tuple[float, int]] = []
+        self._waits = {item.name: item.entry.wait for item in building.layout.waypoints}
+        self._has_areas = bool(self._waits or building.layout.refuges)
+        self._luck: dict[tuple[int, int], Array] = {}
+        self._alarmed = np.full(len(state.people), building.layout.scenario.alarm.at)
+        self._order, self._times, self._started = _NOBODY, np.zeros(0), 0
+        self._sort()
+
+    @property
+    def pending(self) -> bool:
+        """Whether someone has yet to start, or to go on from a waypoint."""
+        unstarted = self._state.people["activity"][self._order[self._started :]]
+        return bool(self._pauses) or bool(((unstarted == WAITING) | (unstarted == EXPECTED)).any())
+
+    def sound_alarm(self, who: Array) -> None:
+        """For those who have not heard it yet, pre-movement counts from now."""
+        state = self._state
+        who = who[(state.people["activity"][who] == WAITING) & (self._alarmed[who] > state.time)]
+        earlier = state.people["start_time"][who] - (self._alarmed[who] - state.time)
+        state.people["start_time"][who], self._alarmed[who] = np.maximum(earlier, state.time), state.time
+        self._sort()
+
+    def due(self) -> Array:
+        """Who is to set off now, on the leg of their `stage`."""
+        state, people, now, due = self._state, self._state.people, self._state.time + _SOON, _NOBODY
+        if self._has_areas and len(state.crossed):
+            self._arrive(state.crossed[self._building.places.crossings["kind"][state.crossed["crossing"]] == WAYPOINT])
+        if self._times[self._started] <= now:
+            end = int(np.searchsorted(self._times, now, side="right"))
+            due, self._started = self._order[self._started : end], end
+            due = due[people["activity"][due] == WAITING]
+        if len(state.entered):
+            due = np.union1d(due, state.entered[people["start_time"][state.entered] <= now])
+        while self._pauses and self._pauses[0][0] <= now:
+            if people["activity"][who := heapq.heappop(self._pauses)[1]] == PAUSING:
+                people["stage"][who] += 1
+                due = np.append(due, who)
+        return due
+
+    def _sort(self) -> None:
+        self._order, self._started = np.argsort(self._state.people["start_time"], kind="stable"), 0
+        self._times = np.append(self._state.people["start_time"][self._order], np.inf)
+
+    def _arrive(self, arrivals: Array) -> None:
+        state = self._state
+        for who, crossing, time in arrivals.tolist():
+            person, number = state.people[who], self._building.places.crossings["portal"][crossing]
+            area, luck = self._building.portals[number], self._luck_at(int(person["group"]), int(person["stage"]))
+            luck = luck[person["index"]]
+            # They walk on into the area, so that they do not block its edge.
+            here = np.array([person["x"], person["y"]], float)
+            spot = here + (np.array(area.shape.centroid.coords[0]) - here) * (0.3 + 1.4 * luck[1])
+            reachable = area.shape.buffer(0.01).covers(shapely.LineString([here, spot]))
+            person["spot_x"], person["spot_y"] = spot if reachable else here
+            person["activity"], person["hindered_for"], person["station"] = PAUSING, 0, -1
+            if area.kind == "refuge":
+                person["activity"] = SHELTERED
+                state.story.append(
+                    np.array([(who, REACHED_REFUGE, NONE, number, state.minds["panic"][who], time)], STORY)
+                )
+            else:
+                heapq.heappush(self._pauses, (time + float(quantiles(self._waits[area.name], luck[:1])[0]), who))
+
+    def _luck_at(self, group: int, stage: int) -> Array:
+        if (group, stage) not in self._luck:
+            random = stream(self._seed, f"waypoint {stage}", self._building.layout.scenario.groups[group].name)
+            self._luck[group, stage] = random.random((int((self._state.people["group"] == group).sum()), 2))
+        return self._luck[group, stage]

@@ -1,0 +1,75 @@
+"""What there is to know, and who knows it: exits, and the news of what has shut or opened."""
+
+import numpy as np
+
+from wayout.building import Building
+from wayout.building.routes import SHUT, first_passage, set_passage
+from wayout.compiled import Array
+from wayout.mind.atlas import Atlas
+from wayout.mind.traits import draw_known_exits
+from wayout.state import State
+from wayout.state.minds import KNOWS_OPEN, KNOWS_SHUT, NONE, STORY
+
+
+class Knowledge:
+    """Facts are bits. A person's view is the passage at time 0, changed by the news that they have had, in order."""
+
+    def __init__(self, building: Building, state: State, atlas: Atlas, seed: int) -> None:
+        self._building, self._state, self._atlas = building, state, atlas
+        self._exits, self._first = len(atlas.exits), first_passage(building)
+        self.facts = draw_known_exits(building, state.people, atlas.exits, seed)
+        self.all_know_the_exits = bool((self.facts == np.packbits(np.ones(self._exits, bool), bitorder="little")).all())
+        self._news: list[tuple[list[int], int]] = []
+        self._views: dict[tuple[bytes, bool], int] = {}
+        self._portal_news = np.full(len(building.portals), NONE)
+
+    def latest(self, portals: Array | list[int]) -> Array:
+        """The fact that tells how each portal is now; NONE if it has never changed."""
+        return self._portal_news[portals]
+
+    def add_news(self, portals: list[int], passage: int) -> None:
+        self._portal_news[portals] = fact = self._exits + len(self._news)
+        self._news.append((portals, passage))
+        if fact >= 8 * self.facts.shape[1]:
+            self.facts = np.pad(self.facts, ((0, 0), (0, self.facts.shape[1])))
+
+    def inform(self, who: Array, facts: list[int], why: int) -> None:
+        """Tell people some news."""
+        for fact in facts:
+            unaware = who[self.facts[who, fact // 8] >> fact % 8 & 1 == 0]
+            self.facts[unaware, fact // 8] |= np.uint8(1 << fact % 8)
+            self._state.minds["informed"][unaware] = why
+
+    def inform_of_all(self, who: Array, why: int) -> None:
+        self.inform(who, np.unique(self._portal_news[self._portal_news != NONE]).tolist(), why)
+
+    def views_of(self, who: Array) -> Array:
+        """What these people now believe. Where that differs from their view so far, it goes into their story."""
+        state, atlas = self._state, self._atlas
+        news = self.facts[who, self._exits // 8 :].copy()
+        news[:, :1] &= np.uint8(0xFF << self._exits % 8 & 0xFF)
+        keys = np.column_stack([news, state.people["step_free"][who]]).astype(np.uint8)
+        distinct, which = np.unique(keys.view(f"V{keys.shape[1]}").ravel(), return_inverse=True)
+        views = np.array([self._view(key.tobytes()) for key in distinct], np.int32)[which]
+        old, count = state.minds["belief"][who], len(atlas.views)
+        for pair in np.unique((old * count + views)[old != views]).tolist():
+            before, after = atlas.views[pair // count], atlas.views[pair % count]
+            some = who[old * count + views == pair]
+            for event, changed in ((KNOWS_SHUT, after == SHUT), (KNOWS_OPEN, before == SHUT)):
+                for crossing in np.flatnonzero(changed & (before != after))[:1]:
+                    rows = np.zeros(len(some), STORY)
+                    rows["person"], rows["event"], rows["time"] = some, event, state.time
+                    rows["portal"] = self._building.places.crossings["portal"][crossing]
+                    rows["why"], rows["panic"] = state.minds["informed"][some], state.minds["panic"][some]
+                    state.story.append(rows)
+        state.minds["informed"][who] = NONE
+        return views
+
+    def _view(self, key: bytes) -> int:
+        news, step_free = key[:-1].rstrip(b"\0"), bool(key[-1])
+        if (news, step_free) not in self._views:
+            passage = self._first.copy()
+            for bit in np.flatnonzero(np.unpackbits(np.frombuffer(news, np.uint8), bitorder="little")).tolist():
+                set_passage(self._building, passage, *self._news[bit - self._exits % 8])
+            self._views[news, step_free] = self._atlas.view(passage, step_free=step_free)
+        return self._views[news, step_free]

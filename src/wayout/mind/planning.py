@@ -1,0 +1,121 @@
+"""Making sure that everyone on their way has a target that they believe they can reach."""
+
+import math
+
+from wayout.building.routes import SHUT_COST
+from wayout.compiled import Array, float64, helper, inlined, int64, kernel
+from wayout.mind.choosing import best_option, commit, head_for, take
+from wayout.mind.queues import join_queues
+from wayout.mind.scene import (
+    ANY_EXIT,
+    NEAREST,
+    REFUGE,
+    ROAM,
+    UNDECIDED,
+    Scene,
+    knows,
+    route_to,
+    tell,
+    true_view,
+    way_by,
+)
+from wayout.state.minds import BLOCKED, NONE, RETHOUGHT, WAY_SHUT, WENT_EXPLORING
+from wayout.state.people import WALKING
+
+LONGER = 0.5
+"""Metres by which news must lengthen a route for it to count as lost."""
+
+
+@inlined
+def _exits_known(scene: Scene, who: int) -> int:
+    known = 0
+    for way_out in range(len(scene.exits)):
+        known += knows(scene, who, way_out)
+    return known
+
+
+@helper
+def _metres(scene: Scene, who: int, view: int, target: int) -> float:
+    person = scene.people[who]
+    return way_by(scene, person, route_to(scene, person, view, target))[0]
+
+
+@helper
+def _find_target(scene: Scene, nearer: Array, who: int, weighs: bool, why: int) -> None:
+    """For someone who may choose, and has no exit yet or has lost it."""
+    person, mind, view = scene.people[who], scene.minds[who], int64(scene.minds[who].belief)
+    known, none = _exits_known(scene, who), int64(NONE)
+    if weighs:
+        best = best_option(scene, nearer, who, int64(NEAREST), math.inf, none, float64(SHUT_COST))
+        if best.exit != NONE:
+            # One who is blocked only comes to name the exit that they had, and weighs the others at the next tick.
+            mind.unsettled, mind.had_exit = NONE if why == BLOCKED else why, mind.exit
+            take(scene, person, mind, best)
+            join_queues(scene, nearer, who, 1.0)
+            if known > 1 and why != BLOCKED:
+                commit(scene, mind)
+            return
+    target, mind.urge = ANY_EXIT, NONE
+    if known < len(scene.exits) and _metres(scene, who, true_view(scene, person), int64(ANY_EXIT)) < SHUT_COST:
+        target = ROAM
+        if mind.target != ROAM:
+            tell(scene, who, WENT_EXPLORING, NONE if why == RETHOUGHT else why, NONE)
+    elif person.step_free and _metres(scene, who, view, int64(ANY_EXIT)) >= SHUT_COST:
+        target = REFUGE if _metres(scene, who, view, int64(REFUGE)) < SHUT_COST else ANY_EXIT
+    if target != mind.target or person.goal != scene.goals[view, target]:
+        head_for(scene, person, mind, target)
+
+
+@kernel
+def settle(scene: Scene, nearer: Array, some: Array, views: Array, weighs: bool) -> None:
+    """Give each of some people their view, and find another target for those whose route it cuts.
+
+    Unless people `weigh` single exits, they go to the nearest.
+    """
+    for k in range(len(some)):
+        who, view = int64(some[k]), int64(views[k])
+        person, mind = scene.people[who], scene.minds[who]
+        old_view, mind.belief, target = int64(mind.belief), view, int64(mind.target)
+        if person.activity != WALKING:
+            continue
+        if target in (UNDECIDED, ANY_EXIT, ROAM, REFUGE):
+            why = mind.urge if mind.urge != NONE else RETHOUGHT
+            if person.chooses or target == ANY_EXIT:
+                _find_target(scene, nearer, who, weighs and person.chooses, int64(why))
+            continue
+        metres = _metres(scene, who, view, target)
+        lost = metres >= SHUT_COST or (old_view != view and metres > _metres(scene, who, old_view, target) + LONGER)
+        if not person.chooses and metres >= SHUT_COST and mind.last_leg:
+            # An exit of their own is given up only for another that is open, or for a refuge.
+            person.chooses = _metres(scene, who, view, int64(ANY_EXIT)) < SHUT_COST or (
+                person.step_free and _metres(scene, who, view, int64(REFUGE)) < SHUT_COST
+            )
+        if lost and person.chooses:
+            _find_target(scene, nearer, who, weighs, int64(WAY_SHUT))
+        else:
+            mind.urge = WAY_SHUT if old_view != view and metres + LONGER < mind.togo else mind.urge
+            head_for(scene, person, mind, target)
+
+
+@kernel
+def run_errands(scene: Scene, some: Array, missing: Array) -> int:
+    """Set the goals of those who may have an errand. Returns how many goals it put in `missing`, to be found first."""
+    count = 0
+    for who in some:
+        person, mind = scene.people[who], scene.minds[who]
+        if person.activity != WALKING or mind.target == UNDECIDED:
+            continue
+        target = scene.clock[0].first_zone + mind.errand if mind.errand != NONE else int64(mind.target)
+        if scene.goals[mind.belief, target] < 0:
+            missing[count, 0], missing[count, 1], count = mind.belief, target, count + 1
+            continue
+        if (
+            mind.errand not in (NONE, int64(person.zone))
+            and _metres(scene, int64(who), int64(mind.belief), target) >= SHUT_COST
+        ):
+            mind.errand, target = NONE, int64(mind.target)
+        if person.goal != scene.goals[mind.belief, target]:
+            person.goal, person.until_look = scene.goals[mind.belief, target], 0
+            person.gate = person.station = person.pivot = -1
+            mind.fresh_starts += mind.errand == NONE
+    return count
