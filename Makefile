@@ -24,6 +24,7 @@ validation: .venv/.runtime
 benchmark: .venv/.benchmarks
 	$(BIN)/python benchmarks/speed_ratio.py
 	$(BIN)/python benchmarks/limits.py
+	$(BIN)/python benchmarks/mind_cost.py
 
 .venv/.runtime: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -267,13 +267,13 @@ def think_in_turn(scene: Scene, nearer: Array, turns: Array) -> None:
 
 
 @helper
-def copy_the_one_ahead(scene: Scene, who: int) -> None:
-    """Take their exit, if it can be reached."""
+def copy_exit(scene: Scene, who: int, way_out: int) -> None:
+    """Take the exit that others head for, if it can be reached."""
     person, mind = scene.people[who], scene.minds[who]
-    way_out = int64(mind.ahead_exit)
     if way_by(scene, person, route_to(scene, person, mind.belief, FIRST_EXIT + way_out))[0] < SHUT_COST:
         learn(scene, who, way_out)
-        person.changes += 1
-        tell(scene, who, CHANGED_EXIT, OTHERS, scene.exits[way_out].portal)
+        person.changes += mind.exit != NONE
+        tell(scene, who, CHOSE if mind.exit == NONE else CHANGED_EXIT, OTHERS, scene.exits[way_out].portal)
         head_for(scene, person, mind, FIRST_EXIT + way_out)
+        person.steered_for = 0
         commit(scene, mind)

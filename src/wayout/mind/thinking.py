@@ -4,7 +4,7 @@ import math
 
 from wayout.building.routes import SHUT_COST
 from wayout.compiled import Array, Record, inlined, int64, kernel
-from wayout.mind.choosing import copy_the_one_ahead, is_due
+from wayout.mind.choosing import copy_exit, is_due
 from wayout.mind.feeling import feel, intend, suffer
 from wayout.mind.learning import Landmarks, read_landmarks
 from wayout.mind.perceiving import Around, watch_others
@@ -17,6 +17,8 @@ from wayout.state.tiles import Tiles, count_people, density_at
 
 AT_THE_DOOR = 4.0
 """Metres from their exit within which even those in a panic make straight for it."""
+CLEAR_LEAD = 0.5
+"""The share by which those who head for one exit must outnumber the rest, for the panicking and the lost to follow."""
 FINDING_OUT = 20.0
 """Seconds in which someone who believes every way shut finds out what has opened."""
 
@@ -63,14 +65,11 @@ def _act(scene: Scene, floor: Tiles, visits: Array, who: int) -> None:
         mind.whim = NO_WHIM
     else:
         act_on_whim(scene, floor, who)
-    copies = mind.style == FOLLOWING or mind.whim == FOLLOW or (mind.target == ROAM and not is_rational(scene, mind))
-    if (
-        copies
-        and person.chooses
-        and mind.ahead_exit not in (NONE, int64(mind.exit))
-        and scene.clock[0].now >= mind.held_until
-    ):
-        copy_the_one_ahead(scene, who)
+    copied = int64(mind.ahead_exit if mind.style == FOLLOWING else NONE)
+    if (mind.whim == FOLLOW or mind.target == ROAM) and mind.herd_lead > CLEAR_LEAD:
+        copied = int64(mind.herd_exit)
+    if person.chooses and copied not in (NONE, int64(mind.exit)) and scene.clock[0].now >= mind.held_until:
+        copy_exit(scene, who, copied)
 
 
 @inlined

@@ -78,7 +78,7 @@ class Rule:
 
 LABORATORY = Rule(
     time_gap=1.377,
-    spare_gap=0.002,
+    spare_gap=0.007,
     lane_share=0.836,
     side_relief=15.628,
     right_of_way=0.076,
