@@ -98,18 +98,27 @@ def stair_foot(count: int, way: str, *, small_room: bool) -> Findings:
 
 def wide_leader(length: float) -> Findings:
     ordinary = {"people.leader.radius": None, "people.leader.speed": 1.25, "people.leader.stair_speed.up": 1.25}
-    times, series = [], []
-    for name, leader in (("Behind the wide person", {}), ("Behind an ordinary one", ordinary)):
-        results = repeated("ramp", {"stairs.ramp.length": length, **leader}, 10)
+    (flight,) = once("ramp", {"stairs.ramp.length": length}).scenario.to_dict()["stairs"]
+    wheelchair = {"stairs": [], "ramps": [flight], "people.leader.kind": "wheelchair"}
+    leaders: dict[str, Changes] = {"an ordinary one": ordinary, "the wide person": {}, "a wheelchair": wheelchair}
+    times, series = {}, []
+    for name, leader in leaders.items():
+        results = repeated("ramp", {"stairs.ramp.length": length, **leader}, 30)
         runs = [passing_times(result, "door", "crowd") for result in results]
-        times.append([float(run[-1]) for run in runs])
-        series.append(counted(name, np.mean(runs, axis=0)))
-    row = exceeds(
-        "Last of the 24 out: behind the wide person, against an ordinary one", times[0], times[1], "s", expected="later"
-    )
+        times[name] = [float(run[-1]) for run in runs]
+        series.append(counted(f"Behind {name}", np.mean(runs, axis=0)))
+    usual = times.pop("an ordinary one")
+    level = repeated("ramp", {**wheelchair, **ordinary, "people.leader.kind": "adult"}, 30)
+    against = {"the wide person": usual, "a wheelchair": [float(passing_times(r, "door", "crowd")[-1]) for r in level]}
+    rows = [
+        exceeds(
+            f"Last of the 24 out: behind {name}, against an ordinary one", some, against[name], "s", expected="later"
+        )
+        for name, some in times.items()
+    ]
     note = (
-        f"24 people follow one who is 0.76 m wide, and slow, up a ramp of {length:g} × 1.5 m; the mean of ten runs. "
-        "The wide person is a disc, for Wayout has no model of a wheelchair. The ramp is entered as a stair, so that "
-        "each group has its own speed on it."
+        f"24 people follow one who is 0.76 m wide, and slow, up a ramp of {length:g} × 1.5 m; the mean of 30 runs. "
+        "A ramp slows everyone alike. So for the standard's speeds it is entered as a stair, on which each group has "
+        "its own; `kind: wheelchair` takes no stairs, and keeps 0.8 m/s on a true ramp."
     )
-    return Findings([row], [Plot("Time (s)", "People out", series)], note)
+    return Findings(rows, [Plot("Time (s)", "People out", series)], note)

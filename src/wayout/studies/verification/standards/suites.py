@@ -5,7 +5,7 @@ from functools import partial
 
 from wayout.studies.verification.cases import Case, Suite
 from wayout.studies.verification.criteria import Owner
-from wayout.studies.verification.standards import diagrams, doors, routes, stairs, traits, walking
+from wayout.studies.verification.standards import company, diagrams, doors, routes, stairs, traits, walking
 
 _SECOND_HAND = "The standard itself was not at hand: the tests follow the JuPedSim community's description of it"
 
@@ -24,15 +24,15 @@ _SPEEDS = Case("nist-2.4", "Distribution of speeds", traits.adult_speeds, quick=
 _SMOKE = Case("nist-2.5", "Speed in smoke", missing="smoke")
 _DOSE = Case("nist-2.6", "Incapacitation", missing="toxic gases, heat and their dose")
 _LIFT = Case("nist-2.7", "Lifts", missing="lifts")
-_GROUPS = Case("nist-2.9", "Groups", missing="groups who keep together")
+_GROUPS = Case("nist-2.9", "Groups", company.group, quick=True)
 _CABINS = Case(
     "nist-3.1",
     "Assigned exits",
     partial(routes.assigned_exits, "adult", "The plan and the head count are IMO's; NIST's corridor is 1.0 m wide."),
     quick=True,
 )
-_INFLUENCE = Case("nist-3.2", "Social influence", missing="people who follow others to an exit")
-_FAMILIAR = Case("nist-3.3", "Familiar exits", missing="knowledge of exits that differs between people")
+_INFLUENCE = Case("nist-3.2", "Social influence", company.social_influence)
+_FAMILIAR = Case("nist-3.3", "Familiar exits", company.familiar_exit)
 _SHUT = Case("nist-4.1", "An exit that shuts", routes.shut_exit, quick=True)
 _CAP = Case("nist-5.2", "Flow through a door", partial(doors.door_flow, Owner.PROJECT))
 _TWO_WAYS = Case("rimea-14", "Choice of route", routes.two_ways, quick=True)
