@@ -102,7 +102,7 @@ def _together(parties: list[Party], standing: Array, seed: int) -> list[Array]:
     return placed
 
 
-def _off_portals(points: Array, sheet: Sheet) -> Array:
+def off_portals(points: Array, sheet: Sheet) -> Array:
     """Move those who stand exactly on a portal to one side of it, so that their zone is certain."""
     who, span = shapely.STRtree(shapely.linestrings(sheet.spans)).query(shapely.points(points), "dwithin", FINEST)
     who, first = np.unique(who, return_index=True)
@@ -137,7 +137,7 @@ def place(parties: list[Party], sheet: Sheet, floor: str, seed: int) -> list[Pro
             )
             problems.append(Problem((*party.item.path, key), message, getattr(party.item.entry, key)))
     if not problems:
-        points, start = _off_portals(np.vstack([given, *placed])[:, :2], sheet), 0
+        points, start = off_portals(np.vstack([given, *placed])[:, :2], sheet), 0
         for party in fixed + free:
             party.people["x"], party.people["y"] = points[start : start + len(party.people)].T
             start += len(party.people)

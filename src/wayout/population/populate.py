@@ -10,6 +10,7 @@ from wayout.building import Building
 from wayout.building.arrays import BODY_MARGIN
 from wayout.building.outline import Outline
 from wayout.compiled import Array
+from wayout.population.guides import place_guides
 from wayout.population.placing import Party, place
 from wayout.population.reach import Reach
 from wayout.population.scatter import Room
@@ -62,7 +63,9 @@ def _room_for(item: Item[Group], building: Building, reach: Reach | None, proble
         return room
     sizes = shapely.area(shapely.buffer(pieces, radius[0])) * sealed
     if sizes.max() >= SMALLEST_ROOM or sealed.all():
-        problems.append(reach.cut_off(item, "people", points[sizes.argmax()], width_class, shut=False))
+        problems.append(
+            reach.cut_off(item.storey, item.path, "people", points[sizes.argmax()], width_class, shut=False)
+        )
         return None
     message = (
         f"nobody is placed in {sealed.sum()} small space(s) with no way out, "
@@ -80,7 +83,6 @@ def populate(building: Building, seed: int, *, check_routes: bool = True) -> tup
         message = f"there are {sum(counts):,} people, and the limit is {MOST_PEOPLE:,}"
         return np.zeros(0, PERSON), [Problem(("people",), message)]
     people, starts = np.zeros(sum(counts), PERSON), np.cumsum([0, *counts])
-    people["station"] = people["gate"] = people["pivot"] = -1
     numbers = {group.name: number for number, group in enumerate(layout.scenario.people)}
     for _, run in groupby(range(len(counts)), lambda index: layout.groups[index].path):
         indices = list(run)
@@ -105,6 +107,10 @@ def populate(building: Building, seed: int, *, check_routes: bool = True) -> tup
             party.people["surface"] = storey
             party.people["zone"] = building.zones_at(storey, np.column_stack([party.people["x"], party.people["y"]]))
             problems += reach.check(party.item, party.people) if reach else []
+    if reach and len(people) and all(problem.severity == "warning" for problem in problems):
+        guides, faults = place_guides(building, reach, people, seed)
+        people, problems = np.concatenate([people, guides], dtype=PERSON), problems + faults
+    people["station"] = people["gate"] = people["pivot"] = -1
     people["spot_x"], people["spot_y"] = people["x"], people["y"]
     if check_routes and not len(people) and not problems:
         problems.append(Problem(("people",), "there is nobody in the building; give a group a count above 0"))

@@ -9,10 +9,19 @@ from wayout.building.wayfinding import metres_to_go
 from wayout.compiled import Array
 from wayout.scenario.layout import Item
 from wayout.scenario.model import Group
-from wayout.scenario.problems import Problem
+from wayout.scenario.problems import KeyPath, Problem
 from wayout.scenario.shapes import polygons
 
 _WHY = "look for walls, narrow gaps, one-way doors or other exits across the way, or too little room in it for a body"
+
+
+def passage_at(building: Building, time: float) -> Array:
+    """The passage of each crossing after the events up to this time."""
+    passage = first_passage(building)
+    for event in sorted(building.layout.scenario.events, key=lambda event: event.at):
+        if event.at <= time and (name := event.close or event.open):
+            set_passage(building, passage, building.shuttable(name), SHUT if event.close else OPEN)
+    return passage
 
 
 class Reach:
@@ -21,11 +30,9 @@ class Reach:
     def __init__(self, building: Building) -> None:
         self.building = building
         scenario = building.layout.scenario
-        ever, last = first_passage(building), first_passage(building)
-        for event in sorted((event for event in scenario.events if event.close or event.open), key=lambda e: e.at):
-            portals = building.shuttable(event.close or event.open or "")
-            set_passage(building, last, portals, SHUT if event.close else OPEN)
-            set_passage(building, ever, portals if event.open else [], OPEN)
+        ever, last = first_passage(building), passage_at(building, np.inf)
+        for event in scenario.events:
+            set_passage(building, ever, building.shuttable(event.open) if event.open else [], OPEN)
         exits = tuple(index for index, portal in enumerate(building.portals) if portal.kind == "exit")
         self.goals = {("exit", ""): exits}
         for group in scenario.people:
@@ -54,9 +61,9 @@ class Reach:
             building.sight, building.ways, routes, points, zones, width_class, self._route(goal, width_class)
         )
 
-    def cut_off(self, item: Item[Group], who: str, point: Array, width_class: int, shut: bool) -> Problem:
+    def cut_off(self, storey: int, path: KeyPath, who: str, point: Array, width_class: int, shut: bool) -> Problem:
         """The error for people who have no way out from a point."""
-        surface = self.building.surfaces[item.storey]
+        surface = self.building.surfaces[storey]
         sheet, girth = surface.sheet, float(self.building.ways.girths[width_class])
         narrow = np.flatnonzero(sheet.plug_widths < girth - 1e-3)
         plugs = shapely.linestrings(sheet.plug_spans[narrow])
@@ -65,7 +72,7 @@ class Reach:
         gaps = [
             (sheet.plug_widths[k], sheet.plug_spans[k].mean(axis=0)) for k in narrow[shapely.dwithin(plugs, part, 0.01)]
         ]
-        near = [p for p in self.building.portals if p.storey == item.storey and p.shape.dwithin(part, 0.01)]
+        near = [p for p in self.building.portals if p.storey == storey and p.shape.dwithin(part, 0.01)]
         gaps += [(p.width, np.array(p.shape.centroid.coords[0])) for p in near if p.width < girth - 1e-3]
         tight = [p for p in self.building.portals if p.kind in ("top", "bottom", "exit") and p.width < girth - 1e-3]
         if shut:
@@ -80,7 +87,7 @@ class Reach:
         else:
             cause = "this part of the floor has no exit and no stair; add one, or keep the group's area out of it"
         message = f"{who} at {sheet.outline.text(point)} on '{surface.name}' have no way out: {cause}"
-        return Problem(item.path, message, spot=surface.spot(point))
+        return Problem(path, message, spot=surface.spot(point))
 
     def check(self, item: Item[Group], people: Array) -> list[Problem]:
         """Whatever keeps placed people from their waypoints, from their exit, or from getting out at all."""
@@ -89,7 +96,11 @@ class Reach:
         togo = self.metres(item.storey, points, width_class)
         if len(stuck := np.flatnonzero(togo >= SHUT_COST)):
             first, who = stuck[0], f"{len(stuck):,} of {len(people):,} people, the first"
-            return [self.cut_off(item, who + ",", points[first], width_class[first], np.isfinite(togo[first]))]
+            return [
+                self.cut_off(
+                    item.storey, item.path, who + ",", points[first], width_class[first], np.isfinite(togo[first])
+                )
+            ]
         problems, ways = [], self.building.ways
         stops = [(("via", i), ("waypoint", name)) for i, name in enumerate(group.via)]
         origin, stations = "where they start", None

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 from wayout.scenario.entries import Placed
 from wayout.scenario.feeling import Danger
-from wayout.scenario.knowing import Post, Sign
+from wayout.scenario.knowing import GUIDES, Post, Sign
 from wayout.scenario.model import (
     NAMED_LISTS,
     Door,
@@ -138,6 +138,13 @@ class _Expander:
             path = ("guides", "posts", position)
             storeys = self.storeys(post.floor, (*path, "floor"))
             self.layout.posts += [Item(post.name, storey, post, path) for storey in storeys]
+        scenario, posts = self.layout.scenario, len(self.layout.posts)
+        if scenario.guides.count is not None and scenario.guides.count < posts:
+            each = ", counting each storey of a repeated floor" if posts > len(scenario.guides.posts) else ""
+            message = f"this counts all guides, and there are {posts} posts{each}; raise it, or leave it out"
+            self.complain(("guides", "count"), message, scenario.guides.count)
+        if len(scenario.groups) > len(scenario.people) and any(group.name == GUIDES for group in scenario.people):
+            self.complain(("people", GUIDES, "name"), "the guides make a group of this name; choose another", GUIDES)
 
     def add_event(self, position: int, event: Event) -> None:
         if event.incident:

@@ -45,7 +45,7 @@ class Check:
         points, starts = self.building.to_plan(self.people["surface"], self.people["x"], self.people["y"]), []
         for group, storey in dict.fromkeys(self.people[["group", "surface"]].tolist()):
             some = (self.people["group"] == group) & (self.people["surface"] == storey)
-            starts.append((self.building.surfaces[storey].name, self.scenario.people[group].name, points[some]))
+            starts.append((self.building.surfaces[storey].name, self.scenario.groups[group].name, points[some]))
         return starts
 
 
