@@ -98,7 +98,7 @@ def floor_areas(result):
     return {floor["name"]: shapes[floor["shape"]] for floor in result.plan["floors"]}
 
 
-def assert_sound(result):
+def assert_sound(result, haste=1.0):
     """Nobody is lost, jumps, leaves the walkable area or passes through another person."""
     summary, people = result.summary, result.people
     assert summary["placed"] == len(people) == summary["evacuated"] + summary["casualties"] + summary["remaining"]
@@ -106,7 +106,7 @@ def assert_sound(result):
     tracks = result.trajectories.sort_values(["id", "time"])
     assert np.isfinite(tracks[["time", "x", "y", "speed", "panic"]]).all(axis=None)
     last_seen = tracks.groupby("id").time.max()
-    ends = people.exit_time.fillna(summary["simulated_time"])
+    ends = people.exit_time.fillna(tracks.time.max() if summary["in_refuge"] else summary["simulated_time"])
     assert ((ends - last_seen).between(-1e-3, result.record + 1e-3)).all(), "somebody was removed early, or kept late"
 
     for name, area in floor_areas(result).items():
@@ -115,7 +115,7 @@ def assert_sound(result):
         follows = (ids[1:] == ids[:-1]) & (np.diff(time) < 1.5 * result.record)
         steps = np.stack([points[:-1], points[1:]], axis=1)[follows]
         lengths = np.hypot(*(steps[:, 1] - steps[:, 0]).T)
-        assert (lengths <= (people.speed.to_numpy()[ids[1:][follows]] + 1.0) * result.record + 0.002).all()
+        assert (lengths <= (haste * people.speed.to_numpy()[ids[1:][follows]] + 1.0) * result.record + 0.002).all()
         area = area.buffer(0.002)
         shapely.prepare(area)
         assert shapely.covers(area, shapely.linestrings(steps[lengths > 0])).all(), "a step crosses a wall"

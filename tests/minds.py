@@ -27,13 +27,16 @@ RATES = [
 ]
 
 
+def variant_of(example, name):
+    """The first variant of an example whose name starts so."""
+    path = FOLDER / f"{example}.yaml"
+    return wayout.load(path, next(entry.set for entry in wayout.load(path).variants if entry.name.startswith(name)))
+
+
 @cache
 def variant(example, name, seeds=range(1, 5)):
-    """The runs of one variant of an example."""
-    path = FOLDER / f"{example}.yaml"
-    (changes,) = (entry.set for entry in wayout.load(path).variants if entry.name.startswith(name))
-    scenario = wayout.load(path, changes)
-    return [wayout.run(scenario, seed=seed, record=None, threads=1) for seed in seeds]
+    """Its runs."""
+    return [wayout.run(variant_of(example, name), seed=seed, record=None, threads=1) for seed in seeds]
 
 
 def last_out(runs):

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from minds import EMOTION, after, hall, last_out, only, standing, told, variant
+from minds import EMOTION, after, hall, last_out, only, standing, told, variant, variant_of
 
 import wayout
 
@@ -202,14 +202,15 @@ def test_the_panic_curve_does_not_follow_the_time_step():
     assert np.abs(coarse - fine).max() < 0.05 * coarse.max()
 
 
-def test_panic_does_not_cross_a_wall_by_sight():
-    def right(name):
-        return [run.people.query("group == 'right'") for run in variant("wall", name)]
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_panic_does_not_cross_a_wall_by_sight(seed):
+    def before_the_alarm(name):
+        return after(39, variant_of("wall", name), seed).people.groupby("group").peak_panic.mean()
 
-    assert all(people.panic_from_contagion.max() < 0.02 for people in right("a wall and no sound"))
-    assert all(people.peak_panic.max() < 0.05 for people in right("a wall and no sound"))
-    assert all(people.panic_from_contagion.mean() > 0.1 for people in right("an opening"))
-    assert all(people.panic_from_voices.max() > 0.02 for people in right("a wall and screams"))
+    wall = before_the_alarm("a wall and no sound")
+    assert wall["left"] > 0.2 > wall["right"] == 0
+    assert before_the_alarm("an opening")["right"] > 0.2
+    assert before_the_alarm("a wall and screams")["right"] > 0.02
 
 
 def test_a_bottleneck_shows_the_loop_of_push_jam_and_panic():
@@ -232,7 +233,8 @@ def test_a_calm_evacuation_harms_nobody(calibration, kind):
 
 def test_the_fallen_stay_where_they_fell_and_the_run_is_incomplete():
     people = [{"name": kind, "kind": kind, "count": 100, "exit": "west", "urgency": 1} for kind in ("adult", "elderly")]
-    result = wayout.run(hall(people, harm={"model": "crush"}, calibration="laboratory"))
+    case = hall(people, harm={"model": "crush"}, calibration="laboratory")
+    result = wayout.run(case | {"exits": [{"name": "west", "line": [[0, 4.6], [0, 5.4]]}]})
     summary, fallen = result.summary, result.people.query("outcome == 'casualty'")
     assert (result.status, result.evacuation_time, summary["remaining"]) == ("incomplete", None, 0)
     assert summary["casualties"] == len(fallen) == len(told(result, "fell")) == 200 - summary["evacuated"] > 0

@@ -9,12 +9,13 @@ from wayout.mind.queues import FORESIGHT
 from wayout.state.chance import next_chance
 from wayout.state.minds import NONE
 from wayout.state.people import WALKING
-from wayout.state.state import route_of
+from wayout.state.state import metres_to_station, route_of
 
 INTERVAL = 1.0
 """Seconds between two looks."""
 HEADWAY = 0.15
-"""Metres that count as moving."""
+SET_BACK = 1.5
+"""Metres nearer to their goal than before that count as moving; and further, from which they count anew."""
 QUIET = 5.0
 """Seconds. A queue moves if someone who is bound for a portal on the way has moved in this time."""
 SIDESTEP = 0.7
@@ -47,10 +48,10 @@ def find_blocked(
     for who in range(len(people)):
         person, mind = people[who], minds[who]
         if person.activity == WALKING and person.station >= 0:
-            moved = abs(person.x - mind.anchor_x) + abs(person.y - mind.anchor_y) > HEADWAY
+            togo = routes.togo[route_of(person, ways), person.station] + metres_to_station(person, ways)
+            moved = togo < mind.nearest - HEADWAY
             mind.blocked_for = 0.0 if moved or person.haste == 0 or mind.errand != NONE else mind.blocked_for + INTERVAL
-            if moved:
-                mind.anchor_x, mind.anchor_y = person.x, person.y
+            mind.nearest = togo if moved or togo > mind.nearest + SET_BACK else mind.nearest
             # Those who shuffle aside in the block are no sign that it moves.
             if moved and now > mind.stepped_at + QUIET:
                 moved_at[ways.gates[ways.vertices[person.station].gate].crossing] = now

@@ -49,7 +49,8 @@ LEAST_SECONDS = 2.0
 QUEUE_SCALE = 10.0
 """People in the queue at an exit who make it seem twice as far, under `congestion`."""
 SHUNNING = 3.0
-"""Multiplies the cost of a way that someone remembers giving up."""
+IMPASSE = 1e4
+"""Multiply the cost of a way that someone remembers giving up; and of one that they are blocked in right now."""
 CURIOSITY = 0.5
 """For those who like to explore: their noise, and their herding with its sign turned."""
 MOST_FRESH_STARTS = 20
@@ -103,7 +104,8 @@ def _cost(scene: Scene, nearer: Array, who: int, model: int, way_out: int, stati
     else:
         cost = metres * (1 + (model == CONGESTION) * max(scene.exits[way_out].queueing, 0.0) / QUEUE_SCALE)
     portal = scene.crossings[ways.gates[ways.vertices[station].gate].crossing].portal
-    return float64(cost * stretch * _leaning(scene, mind, way_out, portal) * (SHUNNING if shunned else 1.0))
+    shunning = 1.0 if not shunned else IMPASSE if mind.urge == BLOCKED else SHUNNING
+    return float64(cost * stretch * _leaning(scene, mind, way_out, portal) * shunning)
 
 
 @helper

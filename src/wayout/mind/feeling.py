@@ -28,7 +28,8 @@ from wayout.state.minds import (
 from wayout.state.people import CHECKING_OUT, FALLEN, URGENT_SPEED, WAITING, WALKING
 
 UNIT_LOAD = 0.1
-"""Metres."""
+ADULT = 0.2
+"""Metres of load, and of radius."""
 STOPPED = 0.2
 """The share of the wished progress below which someone is brought to a stop."""
 ACCUSTOMED = 5.0
@@ -46,6 +47,12 @@ def _progress(person: Record, mind: Record, tick: float) -> float:
     progress = min(moved / (tick * person.wished_speed), 1.0) if walking and mind.was_on == person.surface else 1.0
     mind.was_x, mind.was_y, mind.was_on = person.x, person.y, person.surface if walking else NONE
     return float64(progress)
+
+
+@inlined
+def _tightness(person: Record, mind: Record) -> float:
+    """The density, as that of adults which would leave as much room. Children stand closer at ease."""
+    return float64(mind.density * min(person.radius / ADULT, 1.0) ** 2)
 
 
 @inlined
@@ -105,7 +112,9 @@ def feel(scene: Scene, who: int) -> None:
     frighten(mind, CONFUSION, taken * panic.confusion * (clock.now < mind.confused_until))
     if person.activity != WAITING:
         frighten(mind, LOSTNESS, taken * panic.lostness * _lostness(scene, who))
-    stress = panic.crowding * max(mind.density - panic.comfort, 0.0) + panic.contact * person.load / UNIT_LOAD
+    stress = (
+        panic.crowding * max(_tightness(person, mind) - panic.comfort, 0.0) + panic.contact * person.load / UNIT_LOAD
+    )
     frighten(mind, STRESS, taken * (stress + panic.stopping * max(1 - progress / STOPPED, 0.0)))
     note_mood(scene, who)
 
@@ -121,8 +130,7 @@ def feel(scene: Scene, who: int) -> None:
 def suffer(scene: Scene, who: int) -> None:
     """Lose health to compression and to extreme density, and fall when none is left."""
     person, mind, harm, tick = scene.people[who], scene.minds[who], scene.settings.harm[0], scene.clock[0].tick
-    # Children stand closer than adults without any pressure, so density alone does no harm.
-    too_dense = max(mind.density - harm.extreme_density, 0.0) * min(person.load / UNIT_LOAD, 1.0) ** 2
+    too_dense = max(_tightness(person, mind) - harm.extreme_density, 0.0) * min(person.load / UNIT_LOAD, 1.0) ** 2
     before = mind.health
     loss = harm.compression * max(person.load - harm.safe_load, 0.0) / UNIT_LOAD + harm.suffocation * too_dense
     mind.health = max(mind.health - tick * mind.frailty * loss, 0.0)

@@ -51,7 +51,7 @@ def draw_minds(building: Building, people: Array, seed: int) -> Array:
     minds["health"] = minds["pace"] = minds["usual_progress"] = 1
     minds["target"], minds["togo"], minds["calm_urgency"] = UNDECIDED, FAR, people["urgency"]
     minds["think_at"], minds["stepped_at"], minds["announced_at"] = math.inf, -math.inf, -math.inf
-    minds["anchor_x"], minds["anchor_y"] = people["x"], people["y"]
+    minds["nearest"] = math.inf
     minds["luck"] = minds["quirk"] = chances(building, people, seed, "mind") * 2**32
     for group, rows in groups_in(building, people):
         draw, kind, own = _drawing(seed, group, rows.stop - rows.start), KINDS[group.kind], minds[rows]

@@ -122,8 +122,7 @@ MIND = record(
     pace="f4",  # The share of their wished speed that they allow themselves, for the sake of others.
     searching="?",
     # Being blocked.
-    anchor_x="f4",
-    anchor_y="f4",
+    nearest="f8",  # The least that they have lately had to go.
     blocked_for="f4",
     stepped_at="f4",
     # Traits.
