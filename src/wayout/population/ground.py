@@ -49,7 +49,7 @@ class Ground:
         return np.asarray(shapely.covers(self.outline.area, rays))
 
     def has_way_out(self, points: Array) -> Array:
-        return self._reach.metres(self.storey, points, self.width_class) < SHUT_COST
+        return np.asarray(self._reach.metres(self.storey, points, self.width_class) < SHUT_COST)
 
     def near_portals(self, points: Array, metres: float) -> tuple[Array, Array]:
         """Pairs of a point and one of `portals` that is this near to it, and not behind a wall."""

@@ -10,12 +10,16 @@ from wayout.building import Building
 from wayout.building.arrays import BODY_MARGIN
 from wayout.building.outline import Outline
 from wayout.compiled import Array
+from wayout.population.families import form_families, start_together
 from wayout.population.guides import place_guides
-from wayout.population.placing import Party, place
+from wayout.population.placing import Party
+from wayout.population.pooling import place_with_families
 from wayout.population.reach import Reach
+from wayout.population.refuges import refuge_warnings
 from wayout.population.scatter import Room
 from wayout.population.traits import draw_traits
 from wayout.scenario.distributions import quantiles
+from wayout.scenario.kinds import KINDS
 from wayout.scenario.layout import Item
 from wayout.scenario.model import MOST_PEOPLE, Group
 from wayout.scenario.problems import Problem
@@ -90,23 +94,36 @@ def populate(building: Building, seed: int, *, check_routes: bool = True) -> tup
         members["group"], members["index"] = numbers[group.name], np.arange(len(members))
         draw_traits(members, group, layout.scenario, seed)
     people["width_class"] = building.width_class(people["radius"])
+    rows = [(item, people[start:end]) for item, start, end in zip(layout.groups, starts, starts[1:], strict=False)]
+    form_families(rows, seed)
 
     problems: list[Problem] = []
     reach = Reach(building) if check_routes else None
+    step_free = Reach(building, reach) if reach and people["step_free"].any() else None
+
+    def reach_of(item: Item[Group]) -> Reach | None:
+        return step_free if KINDS[item.entry.kind].step_free else reach
+
     storeys: dict[int, list[Party]] = {}
-    for item, start, end in zip(layout.groups, starts, starts[1:], strict=False):
+    for item, members in rows:
         given = item.entry.positions is not None
         # A density over an area that misses the floor comes to nobody, and must not pass unnoticed.
-        room = None if given or not (end > start or item.entry.density) else _room_for(item, building, reach, problems)
-        if end > start and (given or room):
-            storeys.setdefault(item.storey, []).append(Party(item, people[start:end], room))
+        room = None
+        if not given and (len(members) or item.entry.density):
+            room = _room_for(item, building, reach_of(item), problems)
+        if len(members) and (given or room):
+            storeys.setdefault(item.storey, []).append(Party(item, members, room))
     for storey, parties in storeys.items():
         surface = building.surfaces[storey]
-        problems += (faults := place(parties, surface.sheet, surface.name, seed))
+        problems += (faults := place_with_families(parties, surface.sheet, surface.name, seed))
         for party in () if faults else parties:
             party.people["surface"] = storey
             party.people["zone"] = building.zones_at(storey, np.column_stack([party.people["x"], party.people["y"]]))
-            problems += reach.check(party.item, party.people) if reach else []
+            problems += own.check(party.item, party.people) if (own := reach_of(party.item)) else []
+    start_together(people)
+    if step_free:
+        placed = all(problem.severity == "warning" for problem in problems)
+        problems += refuge_warnings(step_free, people if placed else people[:0])
     if reach and len(people) and all(problem.severity == "warning" for problem in problems):
         guides, faults = place_guides(building, reach, people, seed)
         people, problems = np.concatenate([people, guides], dtype=PERSON), problems + faults

@@ -17,7 +17,7 @@ from wayout.population.streams import streams_of
 UPSTREAM = 4.5
 """Metres before a portal at which its first guide stands."""
 ASIDE = 2.5
-"""Metres from the middle of the stream, where there is room."""
+"""Metres from the middle of the stream, and from straight before the portal, where there is room."""
 APART = 0.75
 """The share of their reach that guides keep between them, where there is room."""
 WORTH_A_GUIDE = 0.15
@@ -93,7 +93,9 @@ class Queues:
         starts, ends = approach.starts, approach.ends
         farthest = max(UPSTREAM, float(np.quantile(np.hypot(*(starts - ends).T), 0.8)))
         cost = np.abs(approach.metres - min(UPSTREAM + APART * reach * self._guides[crossing], farthest))
-        axis = shapely.LineString([starts.mean(axis=0), ends.mean(axis=0)])
+        gates, middle = self._building.ways.gates, ends.mean(axis=0)
+        gate = gates[gates["crossing"] == crossing][0]
+        axis = shapely.LineString([starts.mean(axis=0), middle, middle - reach * np.array([gate["nx"], gate["ny"]])])
         cost += np.maximum(ASIDE - shapely.distance(shapely.points(approach.spots), axis), 0)
         if len(ground.guides):
             cost += _TOO_CLOSE * np.maximum(APART * reach - KDTree(ground.guides).query(approach.spots)[0], 0)

@@ -4,15 +4,19 @@ import numpy as np
 import shapely
 
 from wayout.building import Building
-from wayout.building.routes import OPEN, SHUT, SHUT_COST, find_routes, first_passage, set_passage
+from wayout.building.model import Portal
+from wayout.building.routes import OPEN, SHUT, SHUT_COST, find_routes, first_passage, set_passage, without_stairs
 from wayout.building.wayfinding import metres_to_go
 from wayout.compiled import Array
+from wayout.scenario.distributions import quantiles
+from wayout.scenario.kinds import KINDS
 from wayout.scenario.layout import Item
 from wayout.scenario.model import Group
 from wayout.scenario.problems import KeyPath, Problem
 from wayout.scenario.shapes import polygons
 
 _WHY = "look for walls, narrow gaps, one-way doors or other exits across the way, or too little room in it for a body"
+_NO_STAIRS = "they take no stairs, so they need a ramp to an exit, or an entry in refuges that they can reach and enter"
 
 
 def passage_at(building: Building, time: float) -> Array:
@@ -24,17 +28,39 @@ def passage_at(building: Building, time: float) -> Array:
     return passage
 
 
+def ever_open(building: Building) -> Array:
+    """The passage in which everything is open that ever is."""
+    passage = first_passage(building)
+    for event in building.layout.scenario.events:
+        set_passage(building, passage, building.shuttable(event.open) if event.open else [], OPEN)
+    return passage
+
+
+def _refuges_to_enter(building: Building) -> tuple[int, ...]:
+    """Those in which the middle of the widest wheelchair can be."""
+    groups = [group for group in building.layout.scenario.people if KINDS[group.kind].step_free]
+    radius = max(float(quantiles(group.body_radius, np.ones(1))[0]) for group in groups)
+
+    def has_room(refuge: Portal) -> bool:
+        floor = building.surfaces[refuge.storey].sheet.outline.area.intersection(refuge.shape.buffer(2 * radius))
+        return bool(floor.buffer(-radius).intersection(refuge.shape).area > 0)
+
+    return tuple(index for index, p in enumerate(building.portals) if p.kind == "refuge" and has_room(p))
+
+
 class Reach:
     """Routes through the building with every portal open that ever is, and with those that stay open to the end."""
 
-    def __init__(self, building: Building) -> None:
-        self.building = building
+    def __init__(self, building: Building, by_stairs: "Reach | None" = None) -> None:
+        """With `by_stairs`, the reach of everybody else, it is that of those who take no stairs."""
+        self.building, self.by_stairs = building, by_stairs
         scenario = building.layout.scenario
-        ever, last = first_passage(building), passage_at(building, np.inf)
-        for event in scenario.events:
-            set_passage(building, ever, building.shuttable(event.open) if event.open else [], OPEN)
+        ever, last = ever_open(building), passage_at(building, np.inf)
+        if by_stairs:
+            ever, last = without_stairs(building, ever), without_stairs(building, last)
+        self.last_passage, self.refuges = last, _refuges_to_enter(building) if by_stairs else ()
         exits = tuple(index for index, portal in enumerate(building.portals) if portal.kind == "exit")
-        self.goals = {("exit", ""): exits}
+        self.goals = {("exit", ""): exits + self.refuges}
         for group in scenario.people:
             self.goals |= {("waypoint", name): tuple(building.named(name, "waypoint")) for name in group.via}
             self.goals |= {("exit", group.exit): tuple(building.named(group.exit, "exit"))} if group.exit else {}
@@ -86,8 +112,21 @@ class Reach:
             cause = "no stair or door from here leads on to an exit; check the stairs, one-way doors and narrow gaps"
         else:
             cause = "this part of the floor has no exit and no stair; add one, or keep the group's area out of it"
+        if self.by_stairs and self.by_stairs.metres(storey, point[None], width_class)[0] < SHUT_COST:
+            cause = f"{_NO_STAIRS}; also, {cause}" if shut or gaps else _NO_STAIRS
+        elif self.by_stairs and self.building.layout.flights:
+            cause += f"; {_NO_STAIRS}"
         message = f"{who} at {sheet.outline.text(point)} on '{surface.name}' have no way out: {cause}"
         return Problem(path, message, spot=surface.spot(point))
+
+    def _no_way(self, item: Item[Group], people: Array, key: KeyPath, goal: tuple[str, str], origin: str) -> Problem:
+        path, message = (*item.path, *key), f"no way leads there from {origin}; {_WHY}"
+        if self.by_stairs and all(p.severity == "warning" for p in self.by_stairs.check(item, people)):
+            message = f"only stairs lead there from {origin}, and they take no stairs; "
+            if goal[0] == "exit" and goal[1]:
+                return Problem(path, message + "they go to another exit, or else to a refuge", goal[1], "warning")
+            message += "add a ramp, or leave it out" if goal[1] else "add a ramp, or an entry in refuges"
+        return Problem(path, message, goal[1] or None)
 
     def check(self, item: Item[Group], people: Array) -> list[Problem]:
         """Whatever keeps placed people from their waypoints, from their exit, or from getting out at all."""
@@ -113,9 +152,7 @@ class Reach:
                 togo = self.ever.togo[self._route(goal, width_class.max()), stations].min(keepdims=True, initial=np.inf)
             # People give up an exit that is shut, but never a waypoint.
             if (togo >= (np.inf if goal[0] == "exit" else SHUT_COST)).any():
-                problems.append(
-                    Problem((*item.path, *key), f"no way leads there from {origin}; {_WHY}", goal[1] or None)
-                )
+                problems.append(self._no_way(item, people, key, goal, origin))
                 break
             portals = self.building.places.crossings["portal"][ways.gates["crossing"]]
             stations = np.flatnonzero(
@@ -124,5 +161,6 @@ class Reach:
             origin = f"'{goal[1]}'"
         if self.last and (self.metres(item.storey, points, width_class, last=True) >= SHUT_COST).any():
             message = "the events shut their last way out for good, so those who have not passed by then are trapped"
+            message += f"; {_NO_STAIRS}" if self.by_stairs else ""
             problems.append(Problem(item.path, message, severity="warning"))
         return problems

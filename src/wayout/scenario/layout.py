@@ -189,6 +189,19 @@ class _Expander:
             paths = ((*path, "down"), (*path, "up"))
             self.layout.flights.append(Flight(name, (upper, lower), (well.down, well.up), paths, well, path))
 
+    def check_families(self) -> None:
+        groups = {group.name: group for group in self.layout.scenario.people}
+        for group in groups.values():
+            name, path = group.family_of, ("people", group.name)
+            if name is None or name in self.dropped or not self.known(name, groups, "group", (*path, "family_of")):
+                continue
+            if groups[name].family_size is None:
+                advice = "name another group" if name == group.name else "give it a family_size, which may be 1"
+                self.complain((*path, "family_of"), f"that group has no families to join; {advice}", name)
+            for key in ("exit", "via"):
+                if getattr(group, key) != getattr(groups[name], key):
+                    self.complain((*path, key), f"a family stays together, so this must be the same as for '{name}'")
+
     def check_names(self) -> None:
         layout, scenario = self.layout, self.layout.scenario
         written = {key: [(entry.name, (key, entry.name)) for entry in getattr(scenario, key)] for key in NAMED_LISTS}
@@ -259,6 +272,7 @@ def expand(scenario: Scenario, dropped: frozenset[str] = frozenset()) -> Layout:
     for well in scenario.stairwells:
         expander.add_stairwell(well)
     expander.check_names()
+    expander.check_families()
     for path in dict.fromkeys(item.path for item in layout.exits if item.name != item.entry.name):
         message = "this floor is repeated, so there is such an exit on every storey; name one storey if there is not"
         layout.problems.append(Problem((*path, "floor"), message, severity="warning"))

@@ -3,10 +3,15 @@
 import re
 from typing import Any
 
-from wayout.scenario.model import ACTIONS
+from wayout.scenario.model import ACTIONS, NAMED_LISTS
 from wayout.scenario.problems import KeyPath, Problem, ScenarioError, suggestion
 
-_ALTERNATIVES = ({"count", "density", "positions"}, {"normal", "lognormal", "uniform"}, set(ACTIONS))
+_ALTERNATIVES = (
+    {"count", "density", "positions"},
+    {"normal", "lognormal", "uniform"},
+    set(ACTIONS),
+    {"family_size", "family_of"},
+)
 
 
 def _entry(entries: list[Any], parts: list[str], key: str) -> tuple[int, int]:
@@ -39,5 +44,6 @@ def override(data: dict[str, Any], key: str, value: Any) -> KeyPath:
             holder[step] = value
             return tuple(path)
         if not isinstance(holder[step] if isinstance(holder, list) else holder.get(step), dict | list):
-            holder[step] = {}
+            is_list = parts[0].isdecimal() or (len(path) == 1 and step in NAMED_LISTS) or step == "posts"
+            holder[step] = [] if is_list else {}
         holder = holder[step]

@@ -28,6 +28,8 @@ _WORDING = {
     "model_type": "must be keys with values, like {{key: value}}",
     "too_short": "needs at least {min_length} entry",
     "too_long": "may have at most {max_length:,} entries",
+    "dict_type": "must be keys with values, like {{key: value}}",
+    "invalid-json-value": "must be a number, text, true, false, a list, or keys with values",
     "invalid_key": "a key must be a word; if this is part of a number, write a decimal point, and no comma",
 }
 _PLANNED = {
@@ -102,6 +104,8 @@ def _prune(data: dict[str, Any], paths: list[KeyPath]) -> list[tuple[KeyPath, An
             holder, value, depth = value, value[key], depth + 1
         if depth >= 4 and path[2] in ("positions", "arrivals"):  # Dropping one would renumber the others.
             holder, depth = data[str(path[0])][path[1]], 3
+        if depth > 2 and path[:2] == ("guides", "posts"):  # Likewise.
+            holder, depth = data["guides"], 2
         if depth:
             doomed[path[:depth]] = holder
     latest_first = sorted(doomed, key=lambda path: path[-1] if isinstance(path[-1], int) else 0, reverse=True)
@@ -115,8 +119,10 @@ def _drop_blanks(value: Any) -> None:
 
 
 def _number_entries(data: dict[str, Any]) -> None:
-    for section, word in NAMED_LISTS.items():
-        entries = data.get(section)
+    lists = [(data.get(section), word) for section, word in NAMED_LISTS.items()]
+    if isinstance(guides := data.get("guides"), dict):
+        lists.append((guides.get("posts"), "post"))
+    for entries, word in lists:
         for position, entry in enumerate(entries if isinstance(entries, list) else ()):
             if isinstance(entry, dict) and entry.get("name") is None:
                 entry["name"] = f"{word} {position + 1}"
@@ -180,6 +186,8 @@ def read(source: Source, overrides: Mapping[str, Any] | None = None) -> Reading:
                 floors_whole = False
             if len(path) == 2 and isinstance(value, dict):
                 dropped.add(str(value.get("name")))
+            if path[0] == "people" and path[2:] == ("family_size",):
+                dropped.add(str(_by_name(data, path)[1]))
         scenario, errors = _errors(data)
     if scenario is not None:
         scenario._origin = origin

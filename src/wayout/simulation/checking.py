@@ -12,7 +12,9 @@ from wayout.population import populate
 from wayout.scenario import Problem, Scenario, ScenarioError
 from wayout.scenario.layout import Layout, expand
 from wayout.scenario.validation import Source, read
+from wayout.simulation.idle import idle_warnings
 from wayout.simulation.starting import start_problems, walking_warnings
+from wayout.simulation.variant_checks import variant_problems
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +77,12 @@ def check(source: Source, overrides: Mapping[str, Any] | None = None) -> Check:
     found = _prepare(reading.scenario, reading.dropped, reading.whole_building)
     # A group that was left out for its own faults leaves the building empty, which says nothing new.
     later = [problem for problem in found.problems if not (reading.problems and problem.path == ("people",))]
+    # After an error, a setting may look idle only because another was left out.
+    if found.building and all(problem.severity == "warning" for problem in reading.problems + later):
+        later += idle_warnings(found.building)
+        # Variants apply to the scenario as it is written, and need not suit one that has been changed.
+        if not overrides and not isinstance(source, Scenario):
+            later += variant_problems(source, reading.scenario)
     problems = sorted(reading.problems + list(map(reading.scenario.locate, later)), key=lambda p: p.line or 0)
     sound = all(problem.severity == "warning" for problem in problems)
     return Check(problems, reading.scenario, found.layout, found.building, found.people if sound else None)

@@ -1,0 +1,44 @@
+"""Who belongs to which family, and when a family starts."""
+
+import numpy as np
+
+from wayout.compiled import Array
+from wayout.scenario.distributions import quantiles
+from wayout.scenario.layout import Item
+from wayout.scenario.model import Group
+from wayout.state.chance import stream
+from wayout.state.people import EXPECTED
+
+
+def form_families(parties: list[tuple[Item[Group], Array]], seed: int) -> None:
+    """Number the families of each group on each storey. Those of one member are numbered too."""
+    formed: dict[str, dict[int, Array]] = {}
+    count = 0
+    for item, people in parties:
+        if item.entry.family_size is not None and len(people):
+            shares = stream(seed, f"family size {item.name}", item.entry.name).random(len(people))
+            ends = np.cumsum(np.maximum(np.floor(quantiles(item.entry.family_size, shares) + 0.5), 1))
+            people["family"] = count + np.searchsorted(ends, np.arange(len(people)), side="right")
+            first, count = count, int(people["family"][-1]) + 1
+            formed.setdefault(item.entry.name, {})[item.storey] = np.arange(first, count)
+    dealt: dict[tuple[str, int | None], int] = {}
+    for item, people in parties:
+        if (other := item.entry.family_of) is not None and (storeys := formed.get(other)):
+            storey = item.storey if item.storey in storeys else None
+            families = np.concatenate(list(storeys.values())) if storey is None else storeys[storey]
+            # A second group goes on where the first left off, so that the same families do not get the rest of both.
+            turn = dealt.get((other, storey), 0)
+            people["family"] = families[(turn + np.arange(len(people))) % len(families)]
+            dealt[other, storey] = turn + len(people)
+
+
+def start_together(people: Array) -> None:
+    """Give each family the latest start and entry of its members, and dissolve those of one."""
+    members = np.flatnonzero(people["family"] >= 0)
+    family = people["family"][members]
+    sizes = np.bincount(family)
+    for name, some in (("start_time", slice(None)), ("entry_time", people["activity"][members] == EXPECTED)):
+        latest = np.zeros(len(sizes))
+        np.maximum.at(latest, family[some], people[name][members[some]])
+        people[name][members[some]] = latest[family[some]]
+    people["family"][members[sizes[family] == 1]] = -1

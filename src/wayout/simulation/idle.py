@@ -1,0 +1,87 @@
+"""Warnings for settings that have no effect."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from wayout.building import Building
+from wayout.building.routes import SHUT_COST, find_routes
+from wayout.building.wayfinding import metres_to_go
+from wayout.population.reach import ever_open
+from wayout.scenario import Problem, Scenario
+from wayout.scenario.feeling import Panic
+from wayout.scenario.model import Group
+from wayout.scenario.problems import KeyPath
+
+_FEELINGS = ("panic", "expressiveness", "susceptibility", "composure")
+_Finding = tuple[KeyPath, str]
+
+
+def _a_variant_panics(scenario: Scenario) -> bool:
+    models = [variant.set.get("panic.model") for variant in scenario.variants]
+    models += [panic.get("model") for v in scenario.variants if isinstance(panic := v.set.get("panic"), dict)]
+    return any(model not in (None, "none") for model in models)
+
+
+def _without_panic(scenario: Scenario) -> Iterator[_Finding]:
+    if scenario.panic.model != "none" or _a_variant_panics(scenario):
+        return
+    paths: list[KeyPath] = [("panic", key) for key, usual in Panic() if getattr(scenario.panic, key) != usual][:1]
+    for group in scenario.people:
+        changed = [key for key in _FEELINGS if getattr(group, key) != Group.model_fields[key].default]
+        paths += [("people", group.name, key) for key in changed]
+    paths += [("events", i, "incident") for i, event in enumerate(scenario.events) if event.incident]
+    paths += [("dangers", danger.name) for danger in scenario.dangers if not scenario.choice.styles.lingering]
+    for path in paths:
+        yield path, "this has no effect, since nobody panics; add panic: {model: emotion}"
+
+
+def _never_shut(building: Building) -> Iterator[_Finding]:
+    scenario = building.layout.scenario
+    if any(key.startswith("events") for variant in scenario.variants for key in variant.set):
+        return
+    shut = {portal for event in scenario.events if event.close for portal in building.shuttable(event.close)}
+    shut |= {index for index, portal in enumerate(building.portals) if not portal.open}
+    for position, event in enumerate(scenario.events):
+        if event.announce and (name := event.announce.shut) and shut.isdisjoint(building.shuttable(name)):
+            message = f"this tells people nothing, since no event shuts '{name}'; add one with close"
+            yield ("events", position, "announce", "shut"), message
+
+
+def _signs_to_nowhere(building: Building) -> Iterator[_Finding]:
+    layout = building.layout
+    pointing: list[tuple[int, str | None, KeyPath]] = [
+        (number, item.entry.to, (*item.path, "to") if item.entry.to else item.path)
+        for number, item in enumerate(layout.signs)
+    ]
+    for position, event in enumerate(layout.scenario.events):
+        if turn := event.turn:
+            turned = [number for number, item in enumerate(layout.signs) if turn.sign in (item.name, item.entry.name)]
+            pointing += [(number, turn.to, ("events", position, "turn", "to")) for number in turned]
+    if not pointing:
+        return
+    names = list(dict.fromkeys(name for _, name, _ in pointing))
+    exits = [index for index, portal in enumerate(building.portals) if portal.kind == "exit"]
+    goals = [(tuple(building.named(name, "exit") if name else exits), 0) for name in names]
+    routes = find_routes(building, ever_open(building), goals)
+    for number, name, path in pointing:
+        item, point = layout.signs[number], np.array([building.marks.signs[number]])
+        zone = building.zones_at(item.storey, point)
+        if metres_to_go(building.sight, building.ways, routes, point, zone, 0, names.index(name))[0] >= SHUT_COST:
+            goal = f"'{name}'" if name else "any exit"
+            yield path, f"no open way leads from the sign '{item.name}' to {goal}, so it guides nobody"
+
+
+def _nobody_to_join(scenario: Scenario) -> Iterator[_Finding]:
+    empty = {group.name for group in scenario.people if not (group.count or group.density or group.positions)}
+    for group in scenario.people:
+        if group.family_of in empty and group.name not in empty:
+            yield ("people", group.name, "family_of"), f"this has no effect, since '{group.family_of}' has no members"
+
+
+def idle_warnings(building: Building) -> list[Problem]:
+    """For a scenario without errors. A repeated floor gives each warning once."""
+    scenario = building.layout.scenario
+    found = [*_without_panic(scenario), *_never_shut(building), *_signs_to_nowhere(building)]
+    found += _nobody_to_join(scenario)
+    return [Problem(path, message, severity="warning") for path, message in dict(found[::-1]).items()][::-1]
