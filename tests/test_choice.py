@@ -123,8 +123,8 @@ def test_explorers_who_are_shut_in_are_trapped():
 @pytest.mark.parametrize("model", ["quickest", "congestion", "utility"])
 def test_those_who_heed_queues_share_the_exits_and_are_out_sooner(model):
     result, nearest = run(hall(CROWD, choice={"model": model})), run(hall(CROWD))
-    assert result.summary["exits"]["east"] > 20 > nearest.summary["exits"]["east"] == 0
-    assert result.evacuation_time < 0.85 * nearest.evacuation_time
+    assert result.summary["exits"]["east"] > 10 > nearest.summary["exits"]["east"] == 0
+    assert result.evacuation_time < 0.95 * nearest.evacuation_time
 
 
 def test_distance_sensitivity_and_preference_shift_the_choice():

@@ -59,9 +59,9 @@ def _patched(sheet: Sheet) -> _Patched:
     zone, cell = shapely.STRtree(boxes).query(zones, "intersects")
     shapes = boxes[cell]
     shapely.prepare(zones)
-    for index in np.flatnonzero(~shapely.contains(zones[zone], shapes)):
-        shapes[index] = shapely.clip_by_rect(zones[zone[index]], *shapes[index].bounds)
-    shapes, whole = shapely.get_parts(shapely.make_valid(shapes), return_index=True)
+    cut = ~shapely.contains(zones[zone], shapes)
+    shapes[cut] = shapely.intersection(zones[zone[cut]], shapes[cut])
+    shapes, whole = shapely.get_parts(shapes, return_index=True)
     kept = np.flatnonzero(shapely.area(shapes) > 1e-6)
     kept = kept[np.argsort(cell[whole[kept]], kind="stable")]
     shapes, zone, cell = shapes[kept], zone[whole[kept]], cell[whole[kept]]

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from wayout.building import Building
-from wayout.building.arrays import record
+from wayout.building.arrays import FLOOR, record
 from wayout.building.routes import SHUT_COST
+from wayout.building.sight import lines_near
 from wayout.compiled import Array, Record, float64, helper, inlined, int64, kernel
 from wayout.mind.learning import obeys, order, pass_on
 from wayout.mind.perceiving import Around, gather, look_at
@@ -32,6 +33,7 @@ _GUIDE = record(
     stops="i4",
     stop="i4",
     go_on_at="f4",  # When they next choose where to go.
+    yields_until="f4",  # They go with the crowd until then.
     leaving="?",
 )
 _STOP = record(zone="i4", x="f4", y="f4")
@@ -52,6 +54,12 @@ CRAWL = 0.25
 """The share of their speed at which a guide who has set off goes on, when somebody turns out to be further in."""
 JOSTLED = 0.02
 """Metres of load at which a guide gives way, and stands where they have been pushed to."""
+NO_ROOM = 0.2
+STANDOFF = 3.0
+YIELDING = 10.0
+NEARLY_OUT = 4.0
+"""A guide who has two walls within NO_ROOM metres, and is up against others for STANDOFF seconds, goes their way for
+YIELDING seconds, or until NEARLY_OUT metres from the exit."""
 
 
 class Staff(NamedTuple):
@@ -116,6 +124,21 @@ def _attend(scene: Scene, around: Around, guide: Record) -> None:
 
 
 @inlined
+def _on_a_floor(scene: Scene, person: Record) -> bool:
+    return bool(scene.sight.surfaces[person.surface].kind == FLOOR)
+
+
+@inlined
+def _is_in_the_way(scene: Scene, around: Around, person: Record) -> bool:
+    """Whether a guide is up against others where there is no room to pass."""
+    surface, room = scene.sight.surfaces[person.surface], person.radius + NO_ROOM
+    return (
+        person.opposed_for > STANDOFF
+        and lines_near(scene.sight, surface, person.x, person.y, room, around.found)[0] > 1
+    )
+
+
+@inlined
 def _stay(guide: Record, person: Record) -> None:
     guide.zone, guide.x, guide.y = person.zone, person.x, person.y
 
@@ -130,7 +153,7 @@ def _find_crowd(scene: Scene, staff: Staff, around: Around, present: int, number
     while place < present:
         who, place = around.near.order[int(place)], place + stride
         person, need = scene.people[who], float64(scene.minds[who].density)
-        if person.activity >= SHELTERED or need <= most:
+        if person.activity >= SHELTERED or need <= most or not _on_a_floor(scene, person):
             continue
         for index in range(len(staff.guides)):
             other = staff.guides[index]
@@ -183,7 +206,8 @@ def _do_duty(scene: Scene, staff: Staff, around: Around, present: int, number: i
             guide.go_on_at = now + LOOKING_ROUND
             _find_crowd(scene, staff, around, present, number)
         near_enough = guide.duty == CROWD and distance < 0.5 * scene.settings.guides[0].reach and mind.density > CROWDED
-        if near_enough or (guide.duty == POST and (person.load > JOSTLED or distance == math.inf)):
+        moved_off = guide.duty == POST and (person.load > JOSTLED or distance == math.inf)
+        if (near_enough or moved_off) and _on_a_floor(scene, person):
             _stay(guide, person)
         _keep_off_doors(scene, guide)
     seek(scene, guide.person, int64(guide.zone), float64(guide.x), float64(guide.y))
@@ -192,7 +216,7 @@ def _do_duty(scene: Scene, staff: Staff, around: Around, present: int, number: i
 @kernel
 def guide_people(scene: Scene, staff: Staff, around: Around, present: int) -> None:
     """One tick of all guides. Each leaves once everybody else is nearer to their exit, and stays behind them."""
-    farthest = scene.clock[0].farthest
+    farthest, now = scene.clock[0].farthest, scene.clock[0].now
     for number in range(len(staff.guides)):
         if scene.people[staff.guides[number].person].activity <= WALKING:
             _attend(scene, around, staff.guides[number])
@@ -206,5 +230,9 @@ def guide_people(scene: Scene, staff: Staff, around: Around, present: int) -> No
         if guide.leaving:
             mind.errand = NONE
             mind.pace = 1.0 if farthest == 0 or farthest + BEHIND < togo else 0.0 if farthest < togo else CRAWL
+        elif now < guide.yields_until and togo > NEARLY_OUT:
+            mind.errand = NONE
         else:
+            if _is_in_the_way(scene, around, person):
+                guide.yields_until = now + YIELDING
             _do_duty(scene, staff, around, present, number)

@@ -10,12 +10,15 @@ from wayout.compiled import Array, Record, float64, helper, inlined, int64, kern
 from wayout.mind.scene import ANY_EXIT, ROAM, Scene, route_to, steer, true_view
 from wayout.mind.vision import sees
 from wayout.state.chance import next_chance
-from wayout.state.minds import NONE
+from wayout.state.minds import BLOCKED, NONE
 from wayout.state.people import WALKING
 from wayout.state.tiles import Tiles, density_at
 
 SLOTS = 128
 """An explorer's row of `visits` counts portals in its first SLOTS places, and squares of floor in as many more."""
+MOST_VISITS = 255
+BLOCKED_VISITS = 8
+"""A portal before which they were blocked counts as used this often."""
 SQUARE = 5.0
 STRIDE = 15.0
 LEAST_STRIDE = 3.0
@@ -41,6 +44,14 @@ def _square(surface: int, x: float, y: float) -> int:
 
 
 @inlined
+def _count_visit(visits: Array, who: int, portal: int) -> bool:
+    """Returns False once they have been there too often to count."""
+    counted = visits[who, portal % SLOTS] < MOST_VISITS
+    visits[who, portal % SLOTS] += counted
+    return bool(counted)
+
+
+@inlined
 def _next_gate(scene: Scene, visits: Array, who: int, only_new: bool) -> int:
     """A near gate that they have used least. With `only_new`, one in sight that they have never used, or NONE.
 
@@ -53,6 +64,7 @@ def _next_gate(scene: Scene, visits: Array, who: int, only_new: bool) -> int:
         NONE,
         math.inf,
     )
+    x, y = float64(person.x), float64(person.y)
     for index in range(zone.first_gate, zone.end_gate):
         gate = ways.gates[index]
         crossing, station = scene.crossings[gate.crossing], (gate.first_station + gate.end_station) // 2
@@ -70,7 +82,10 @@ def _next_gate(scene: Scene, visits: Array, who: int, only_new: bool) -> int:
         score = 1e4 * used + distance * (0.5 + next_chance(mind))
         if only_new and (used > 0 or distance > scene.settings.knowledge[0].sight):
             continue
-        if score < least and (not only_new or sees(scene.vision, person.surface, person.x, person.y, spot.x, spot.y)):
+        if score >= least or (only_new and not sees(scene.vision, person.surface, x, y, spot.x, spot.y)):
+            continue
+        # A gap that is too narrow for them can divide a zone.
+        if walk_to(scene.sight, ways, zone, int64(person.width_class), x, y, int64(station), math.inf)[1] >= 0:
             best, least = index, score
     return int(best)
 
@@ -100,6 +115,11 @@ def explore(scene: Scene, visits: Array, who: int) -> None:
     """Try the doors in sight, then the parts of this zone not yet seen, and then whatever has been tried least."""
     person, mind = scene.people[who], scene.minds[who]
     visits[who, _square(person.surface, person.x, person.y)] = 1
+    if mind.urge == BLOCKED and person.gate >= 0:
+        for _ in range(BLOCKED_VISITS):
+            counted = _count_visit(visits, who, scene.crossings[scene.ways.gates[person.gate].crossing].portal)
+        mind.fresh_starts += counted
+        person.gate, mind.urge = -1, NONE
     if person.gate >= 0 and scene.passage[scene.ways.gates[person.gate].crossing] == OPEN:
         return
     arrived = (person.x - mind.whim_x) ** 2 + (person.y - mind.whim_y) ** 2 < ARRIVED**2
@@ -120,9 +140,8 @@ def explore_on(scene: Scene, visits: Array, crossed: Array) -> None:
         who = int64(crossed[row].person)
         person, mind = scene.people[who], scene.minds[who]
         if mind.target == ROAM and person.activity == WALKING and mind.errand == NONE:
-            slot = scene.crossings[crossed[row].crossing].portal % SLOTS
-            mind.fresh_starts += visits[who, slot] < 255
-            visits[who, slot], mind.whim_until = min(visits[who, slot] + 1, 255), 0
+            mind.fresh_starts += _count_visit(visits, who, scene.crossings[crossed[row].crossing].portal)
+            mind.whim_until = 0
             explore(scene, visits, who)
 
 
