@@ -126,6 +126,12 @@ def test_families_find_each_other_among_strangers():
     assert least_gap(people, points) > 0
 
 
+def test_families_sit_in_one_row():
+    rows = [[2, y, 28, y + 0.4] for y in range(1, 19)]
+    widths, one_zone = spans(*start(hall({"count": 500, "family_size": 4}, obstacles=rows)))
+    assert widths.max() < 3.5 and one_zone.mean() > 0.97
+
+
 def test_given_positions_and_other_rooms_hold():
     parents = {"name": "parents", "positions": [[2, 2], [9, 9], [5, 15]], "family_size": 2}
     near = {"count": 2, "family_of": "parents"}
@@ -211,6 +217,7 @@ def test_new_keys_can_be_set():
     [
         ("guides.cuont: 2", "did you mean 'count'"),
         ("panic.model: emotoin", "did you mean 'emotion'"),
+        ("harm.model: crsh", "did you mean 'crush'"),
         ("people.al.count: 2", "did you mean 'all'"),
         ("people.all.knows: [back]", "no exit of this name"),
         ("guides.posts.0.duty: crowd", "none is defined"),

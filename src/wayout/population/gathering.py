@@ -15,6 +15,8 @@ NEAR = 0.75
 """Metres from the one around whom they gather, so that no two are over 1.5 m apart. Large families need more."""
 _APART = 25.0
 """Square metres of distance that count as much as a wall or a portal between two members."""
+_WIDENINGS = (1.0, 1.5, 1.5)
+"""Where that cannot be had, as in a row of seats, it is multiplied by these in turn."""
 _ROUNDS = 60
 _LEAST_TRIES = 4000
 """In each round. When few are left, each gets many."""
@@ -128,11 +130,7 @@ class _Crowd:
         self.points[pairs], self.sizes[pairs] = self.points[pairs[:, ::-1]], self.sizes[pairs[:, ::-1]]
 
 
-def gather(parties: list[Party], sizes: Array, sheet: Sheet, random: np.random.Generator) -> None:
-    """Move people who are placed already. `sizes` holds the radius for which each one's place has room."""
-    crowd = _Crowd(parties, sizes, sheet, random)
-    before = crowd.points.copy()
-    members = np.flatnonzero(crowd.may_move & (crowd.head != np.arange(len(before))))
+def _close_up(crowd: _Crowd, members: Array) -> None:
     left, best, idle = members, np.inf, 0
     for number in range(_ROUNDS):
         left = members if number % 3 == 0 else left
@@ -142,6 +140,16 @@ def gather(parties: list[Party], sizes: Array, sheet: Sheet, random: np.random.G
             break
         if len(left):
             (crowd.change_places if number % 3 == 2 else crowd.step_into_gaps)(*crowd.tries(left))
+
+
+def gather(parties: list[Party], sizes: Array, sheet: Sheet, random: np.random.Generator) -> None:
+    """Move people who are placed already. `sizes` holds the radius for which each one's place has room."""
+    crowd = _Crowd(parties, sizes, sheet, random)
+    before = crowd.points.copy()
+    members = np.flatnonzero(crowd.may_move & (crowd.head != np.arange(len(before))))
+    for widening in _WIDENINGS:
+        crowd.near *= widening
+        _close_up(crowd, members)
     moved = (crowd.points != before).any(axis=1)
     crowd.points[moved] = off_portals(crowd.points[moved], sheet)
     for number, party in enumerate(parties):

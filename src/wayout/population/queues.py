@@ -35,6 +35,8 @@ class _Approach:
     spots: Array
     metres: Array
     """From each spot to the crossing."""
+    in_line: Array
+    """Metres by which each is not far enough aside."""
     starts: Array
     ends: Array
 
@@ -85,7 +87,11 @@ class Queues:
             metres, detour = self._metres(ground, ground.spots, crossing)
             # Beyond the portal the detour is twice the distance to it.
             before = np.isfinite(metres) & (detour < 0.5 * metres)
-            self._approaches[crossing] = _Approach(ground.spots[before], metres[before], starts, ends)
+            gates, middle, spots = self._building.ways.gates, ends.mean(axis=0), ground.spots[before]
+            gate = gates[gates["crossing"] == crossing][0]
+            ahead = middle - 2 * UPSTREAM * np.array([gate["nx"], gate["ny"]])
+            aside = shapely.distance(shapely.points(spots), shapely.LineString([starts.mean(axis=0), middle, ahead]))
+            self._approaches[crossing] = _Approach(spots, metres[before], np.maximum(ASIDE - aside, 0), starts, ends)
         return self._approaches[crossing]
 
     def _best_spots(self, ground: Ground, crossing: int) -> Array:
@@ -93,12 +99,10 @@ class Queues:
         starts, ends = approach.starts, approach.ends
         farthest = max(UPSTREAM, float(np.quantile(np.hypot(*(starts - ends).T), 0.8)))
         cost = np.abs(approach.metres - min(UPSTREAM + APART * reach * self._guides[crossing], farthest))
-        gates, middle = self._building.ways.gates, ends.mean(axis=0)
-        gate = gates[gates["crossing"] == crossing][0]
-        axis = shapely.LineString([starts.mean(axis=0), middle, middle - reach * np.array([gate["nx"], gate["ny"]])])
-        cost += np.maximum(ASIDE - shapely.distance(shapely.points(approach.spots), axis), 0)
+        cost += approach.in_line
         if len(ground.guides):
-            cost += _TOO_CLOSE * np.maximum(APART * reach - KDTree(ground.guides).query(approach.spots)[0], 0)
+            apart = KDTree(ground.guides).query(approach.spots, distance_upper_bound=APART * reach)[0]
+            cost += _TOO_CLOSE * np.maximum(APART * reach - apart, 0)
         best = np.argsort(cost, kind="stable")[:_SHORTLIST]
         spots, paths = approach.spots[best], shapely.linestrings(np.stack([starts, ends], axis=1))
         places = shapely.points(spots)[:, None]

@@ -28,6 +28,7 @@ _WORDING = {
     "model_type": "must be keys with values, like {{key: value}}",
     "too_short": "needs at least {min_length} entry",
     "too_long": "may have at most {max_length:,} entries",
+    "string_type": "must be text",
     "dict_type": "must be keys with values, like {{key: value}}",
     "invalid-json-value": "must be a number, text, true, false, a list, or keys with values",
     "invalid_key": "a key must be a word; if this is part of a number, write a decimal point, and no comma",
@@ -63,6 +64,12 @@ def _section_at(path: KeyPath) -> type[BaseModel]:
     return section
 
 
+def _literals(annotation: Any) -> list[Any]:
+    if typing.get_origin(annotation) is typing.Literal:
+        return list(typing.get_args(annotation))
+    return [value for part in typing.get_args(annotation) for value in _literals(part)]
+
+
 def _message(error: Any) -> str:
     path, kind, value = error["loc"], error["type"], error["input"]
     if kind == "extra_forbidden":
@@ -70,7 +77,7 @@ def _message(error: Any) -> str:
             return "unknown key; put a space after the colon"
         return f"unknown key; {suggestion(path[-1], _section_at(path[:-1]).model_fields)}"
     if kind == "literal_error":
-        allowed = typing.get_args(_section_at(path[:-1]).model_fields[path[-1]].annotation)
+        allowed = _literals(_section_at(path[:-1]).model_fields[path[-1]].annotation)
         if path == ("format",):
             return f"this version of Wayout reads format {FORMAT}; a later format needs a later version"
         if value in _PLANNED.get(path, ()):
