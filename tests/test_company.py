@@ -64,7 +64,9 @@ def test_guides_stand_aside_before_the_longest_queues():
     _, points = start(hall(guides={"count": 3}))
     offsets = points[-3:] - [(0, 9.5), (30, 6), (0, 9.5)]
     first, second, third = np.hypot(*offsets.T)
-    assert 3.5 < first < 6 and 3.5 < second < 6 and 8 < third < 13
+    assert 3.5 < first < 6
+    assert 3.5 < second < 6
+    assert 8 < third < 13
     assert (np.abs(offsets[:2, 1]) > 1.5).all()
 
 
@@ -78,6 +80,17 @@ def test_one_stream_does_not_take_two_guides_while_another_has_none():
     crowds = [{"count": 200, "area": [7, 0, 14, 20]}, {"count": 100, "area": [22, 0, 30, 20]}]
     _, points = start(hall(*crowds, obstacles=lobby, guides={"count": 2}))
     assert sorted(points[-2:, 0] > 20) == [False, True]
+
+
+def test_guides_stand_before_stairs_and_inner_doors():
+    people, points = start(tower({"floor": "upper", "count": 80}, guides={"count": 2}))
+    assert people["surface"][-2:].tolist() == [1, 2]
+    assert np.allclose(np.hypot(*(points[-2:] - (0, 1.6)).T), 4.5, atol=1.5)
+    _, points = start(
+        hall({"count": 200, "area": [0, 0, 14, 20]}, obstacles=WALL, exits=EXITS[1:], guides={"count": 1})
+    )
+    assert points[-1, 0] < 15
+    assert 3 < np.hypot(*(points[-1] - (15, 9.5))) < 6
 
 
 def test_posts_are_on_every_storey_and_survive_a_round_trip():
@@ -115,7 +128,8 @@ def test_families_stand_and_start_together(density):
     children["premovement"] = {"uniform": {"min": 0, "max": 60}}
     people, points = start(hall(parents, children, obstacles=WALL))
     widths, one_zone = spans(people, points)
-    assert (widths < 1.6).mean() > 0.97 and one_zone.mean() > 0.99
+    assert (widths < 1.6).mean() > 0.97
+    assert one_zone.mean() > 0.99
     assert least_gap(people, points) > 0
     assert len(np.unique(people[["family", "start_time"]])) == len(widths)
 
@@ -129,7 +143,8 @@ def test_families_find_each_other_among_strangers():
 def test_families_sit_in_one_row():
     rows = [[2, y, 28, y + 0.4] for y in range(1, 19)]
     widths, one_zone = spans(*start(hall({"count": 500, "family_size": 4}, obstacles=rows)))
-    assert widths.max() < 3.5 and one_zone.mean() > 0.97
+    assert widths.max() < 3.5
+    assert one_zone.mean() > 0.97
 
 
 def test_given_positions_and_other_rooms_hold():
@@ -139,7 +154,8 @@ def test_given_positions_and_other_rooms_hold():
     people, points = start(hall(parents, near, far, obstacles=WALL))
     assert people["family"].tolist() == [0, 0, 1, 0, 1, 0, 1]
     assert np.allclose(points[:3], parents["positions"], atol=1e-5)
-    assert np.hypot(*(points[4] - points[2])) < 1 and (points[5:, 0] > 20).all()
+    assert np.hypot(*(points[4] - points[2])) < 1
+    assert (points[5:, 0] > 20).all()
 
 
 def test_families_keep_to_a_storey_and_arrive_together():

@@ -98,7 +98,7 @@ class Ground:
             points = points[(distance > self._others["radius"][who] + self.radius + 1e-3).all(axis=1)]
         if len(self.guides):
             points = points[KDTree(self.guides).query(points)[0] > 2 * self.radius + 1e-3]
-        return points
+        return np.asarray(points)
 
     def take(self, wish: Array, *, anywhere: bool) -> Array | None:
         """Stand a guide at the nearest free spot in sight of this one, which must be suitable unless `anywhere`."""

@@ -75,6 +75,10 @@ class Queues:
         _, _, route, station, _ = legs[streams.sizes[legs[:, 1]].argmax()]
         portal = int(building.places.crossings["portal"][crossing])
         there = find_routes(building, streams.passage, [((portal,), width)])
+        # A way counts only if it leads on through its portal, which one that ends at a door does not by itself.
+        for gate in building.ways.gates[building.ways.gates["crossing"] == crossing]:
+            stations = slice(gate["first_station"], gate["end_station"])
+            there.onward[0, stations] = building.ways.vertices["twin"][stations]
         zones = building.zones_at(ground.storey, points)
         metres = metres_to_go(building.sight, building.ways, there, points, zones, width, 0)
         direct = metres_to_go(building.sight, building.ways, streams.routes, points, zones, route % classes, route)

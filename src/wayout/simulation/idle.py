@@ -26,7 +26,7 @@ def _a_variant_panics(scenario: Scenario) -> bool:
 def _without_panic(scenario: Scenario) -> Iterator[_Finding]:
     if scenario.panic.model != "none" or _a_variant_panics(scenario):
         return
-    paths: list[KeyPath] = [("panic", key) for key, usual in Panic() if getattr(scenario.panic, key) != usual][:1]
+    paths: list[KeyPath] = [("panic", key) for key, usual in Panic() if getattr(scenario.panic, key) != usual]
     for group in scenario.people:
         changed = [key for key in _FEELINGS if getattr(group, key) != Group.model_fields[key].default]
         paths += [("people", group.name, key) for key in changed]
