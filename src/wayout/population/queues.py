@@ -52,6 +52,8 @@ class Queues:
         self._seconds_each = on_storey / np.maximum(crossings["capacity"], 0.1)
         self._met = np.zeros(len(self._streams.sizes))
         """How many guides each stream passes."""
+        self._unmet = np.ones(len(self._streams.legs), bool)
+        """For each leg, whether its stream has no guide on that storey, and has passed none before."""
         self._guides = np.zeros(len(crossings))
         self._approaches: dict[int, _Approach] = {}
 
@@ -59,14 +61,21 @@ class Queues:
         return np.asarray(self._streams.passes @ (self._streams.sizes * shares) * self._seconds_each)
 
     def _neediest(self) -> int | None:
-        whole, unmet = self._seconds(1.0), self._seconds(self._met == 0)
+        whole, (crossing, stream) = self._seconds(1.0), self._streams.legs[self._unmet, :2].T
+        unmet = np.bincount(crossing, self._streams.sizes[stream], len(whole)) * self._seconds_each
         unmet *= (unmet >= 0.5 * whole) & (unmet >= WORTH_A_GUIDE * whole.max())
         need = unmet if unmet.any() else self._seconds(1 / (1 + self._met)) / (1 + self._guides)
         return int(need.argmax()) if need.any() else None
 
     def _count(self, crossing: int) -> None:
         self._guides[crossing] += 1
-        self._met[self._streams.legs[self._streams.legs[:, 0] == crossing, 1]] += 1
+        passed, stream, route, station, _ = self._streams.legs.T
+        togo, storey = self._streams.routes.togo[route, station], self._building.places.crossings["from_surface"]
+        met_at = np.full(len(self._met), -np.inf)
+        met_at[stream[passed == crossing]] = togo[passed == crossing]
+        passes = np.isfinite(met_at)
+        self._met += passes
+        self._unmet &= ~(passes[stream] & ((storey[passed] == storey[crossing]) | (togo < met_at[stream])))
 
     def _metres(self, ground: Ground, points: Array, crossing: int) -> tuple[Array, Array]:
         """From points to a crossing, and the detour that it is for someone there who has its stream's goal."""
