@@ -15,6 +15,9 @@ from wayout.scenario.layout import Layout
 from wayout.scenario.problems import KeyPath, Problem
 from wayout.scenario.shapes import Geometry
 
+FLOOR_FOR_EACH = 0.9 * 1.4
+"""Square metres that a wheelchair takes up in a refuge. Assumed."""
+
 PortalKind = Literal["door", "neck", "exit", "top", "bottom", "waypoint", "refuge"]
 
 
@@ -58,6 +61,11 @@ class Portal:
     open: bool = True
     barred: int = 0
     """For a one-way door, the direction in which nobody passes."""
+
+    @property
+    def room(self) -> int:
+        """For a refuge, how many it holds."""
+        return max(int(self.shape.area / FLOOR_FOR_EACH + 1e-6), 1)
 
 
 @dataclass(frozen=True, eq=False)

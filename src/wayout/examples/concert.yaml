@@ -5,15 +5,15 @@ floors:
   - name: ground
     walkable: [-8, 0, 30, 20]
     obstacles:
-      - [-0.3, 0, 0, 9.2]       # The wall between foyer and hall, with a double door.
-      - [-0.3, 10.8, 0, 20]
+      - [-0.3, 0, 0, 9.3]       # The wall between foyer and hall, with a double door.
+      - [-0.3, 10.7, 0, 20]
       - [-8, 0, -0.3, 5]        # Cloakroom.
       - [-8, 15, -0.3, 20]      # Toilets.
       - [25, 4, 30, 16]         # Stage.
       - [2, 18.5, 9, 20]        # Bar.
       - [9, 8.5, 11, 11.5]      # Mixing desk.
 doors:
-  - {name: hall door, line: [[-0.15, 9.2], [-0.15, 10.8]]}
+  - {name: hall door, line: [[-0.15, 9.3], [-0.15, 10.7]]}
 exits:
   - {name: main entrance, line: [[-8, 9], [-8, 11]]}
   - {name: north exit, line: [[19, 20], [20.6, 20]]}

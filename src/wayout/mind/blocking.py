@@ -33,7 +33,7 @@ def _in_moving_queue(ways: Ways, routes: Routes, moved_at: Array, person: Record
         if now < moved_at[ways.gates[ways.vertices[station].gate].crossing] + QUIET:
             return True
         twin = ways.vertices[station].twin
-        if twin < 0 or routes.onward[route, twin] < 0:
+        if twin < 0 or routes.onward[route, twin] < 0 or routes.onward[route, twin] == station:
             return False
         station = routes.onward[route, twin]
     return True

@@ -3,7 +3,7 @@
 import math
 
 from wayout.compiled import Record, float64, inlined, int64
-from wayout.mind.scene import ROAM, Scene, is_rational, knows, tell, within
+from wayout.mind.scene import ROAM, Scene, exits_known, is_rational, tell, within
 from wayout.state.chance import next_chance
 from wayout.state.minds import (
     AFRAID,
@@ -61,11 +61,7 @@ def _lostness(scene: Scene, who: int) -> float:
     exits, mind = len(scene.exits), scene.minds[who]
     if mind.target == ROAM:
         return 1.0
-    unknown = 0
-    for byte in range((exits + 7) >> 3):
-        for way_out in range(8 * byte, min(8 * byte + 8, exits) if scene.facts[who, byte] != 255 else 0):
-            unknown += not knows(scene, who, way_out)
-    return (unknown / exits) ** 2
+    return (1 - exits_known(scene, who) / exits) ** 2
 
 
 @inlined

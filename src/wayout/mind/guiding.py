@@ -39,7 +39,7 @@ _GUIDE = record(
 _STOP = record(zone="i4", x="f4", y="f4")
 
 USUAL_STOPS = 4
-"""Without a round, a patrol goes to the places where this many people of its storey began."""
+"""Without a round, a patrol goes to the places where this many people of its zone began."""
 AT_A_STOP = 1.0
 LONGEST_LEG = 60.0
 LOOKING_ROUND = 5.0
@@ -88,7 +88,8 @@ def staff_of(building: Building, people: Array, exits: list[int], seed: int) -> 
             points = np.reshape(post.round, (-1, 2)) - building.surfaces[storey].sheet.outline.origin
         if guide["duty"] == PATROL:
             if not len(points):
-                some = people[random.choice(np.flatnonzero(people["surface"] == storey), USUAL_STOPS)]
+                some = people[(people["zone"] == guide["zone"]) & ~people["guide"]]
+                some = random.permutation(some)[:USUAL_STOPS]
                 points = np.column_stack([some["x"], some["y"]])
             guide["first_stop"], guide["stops"] = len(stops), len(points) + 1
             stops += [(guide["zone"], guide["x"], guide["y"])]
@@ -149,11 +150,15 @@ def _find_crowd(scene: Scene, staff: Staff, around: Around, present: int, number
     guide = staff.guides[number]
     own, mind, reach = scene.people[guide.person], scene.minds[guide.person], scene.settings.guides[0].reach
     most, stride = CROWDED, max(present / LOOKED_AT, 1.0)
+    togo = way_by(scene, own, route_to(scene, own, mind.belief, ANY_EXIT))[0]
     place = next_chance(mind) * stride
     while place < present:
         who, place = around.near.order[int(place)], place + stride
         person, need = scene.people[who], float64(scene.minds[who].density)
         if person.activity >= SHELTERED or need <= most or not _on_a_floor(scene, person):
+            continue
+        # Nobody is helped by a guide who forces a door against the crowd.
+        if person.zone != own.zone and (person.surface != own.surface or scene.minds[who].togo > togo):
             continue
         for index in range(len(staff.guides)):
             other = staff.guides[index]
@@ -171,6 +176,10 @@ def _find_crowd(scene: Scene, staff: Staff, around: Around, present: int, number
         if need > most and (in_sight or scene.minds[who].guided > 0):
             most = need
             _stay(guide, person)
+    # They stop short of it, where their calm still reaches it, so as not to end up in its door.
+    x, y = own.x - guide.x, own.y - guide.y
+    share = min(0.5 * reach / (math.hypot(x, y) + 1e-9), 1.0) * (most > CROWDED and guide.zone == own.zone)
+    guide.x, guide.y = guide.x + share * x, guide.y + share * y
 
 
 @inlined
@@ -205,7 +214,7 @@ def _do_duty(scene: Scene, staff: Staff, around: Around, present: int, number: i
         if guide.duty == CROWD and now >= guide.go_on_at:
             guide.go_on_at = now + LOOKING_ROUND
             _find_crowd(scene, staff, around, present, number)
-        near_enough = guide.duty == CROWD and distance < 0.5 * scene.settings.guides[0].reach and mind.density > CROWDED
+        near_enough = guide.duty == CROWD and distance < scene.settings.guides[0].reach and mind.density > CROWDED
         moved_off = guide.duty == POST and (person.load > JOSTLED or distance == math.inf)
         if (near_enough or moved_off) and _on_a_floor(scene, person):
             _stay(guide, person)
@@ -215,7 +224,7 @@ def _do_duty(scene: Scene, staff: Staff, around: Around, present: int, number: i
 
 @kernel
 def guide_people(scene: Scene, staff: Staff, around: Around, present: int) -> None:
-    """One tick of all guides. Each leaves once everybody else is nearer to their exit, and stays behind them."""
+    """One tick of all guides. Each leaves once the queues are gone and all others are nearer out, and stays behind."""
     farthest, now = scene.clock[0].farthest, scene.clock[0].now
     for number in range(len(staff.guides)):
         if scene.people[staff.guides[number].person].activity <= WALKING:
@@ -226,7 +235,7 @@ def guide_people(scene: Scene, staff: Staff, around: Around, present: int) -> No
         if person.activity != WALKING:
             continue
         togo = way_by(scene, person, route_to(scene, person, mind.belief, ANY_EXIT))[0]
-        guide.leaving |= farthest == 0 or farthest + BEHIND < togo < SHUT_COST
+        guide.leaving |= farthest == 0 or (farthest + BEHIND < togo < SHUT_COST and not scene.clock[0].queueing)
         if guide.leaving:
             mind.errand = NONE
             mind.pace = 1.0 if farthest == 0 or farthest + BEHIND < togo else 0.0 if farthest < togo else CRAWL

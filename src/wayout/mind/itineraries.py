@@ -7,6 +7,7 @@ import shapely
 
 from wayout.building import Building
 from wayout.building.arrays import WAYPOINT
+from wayout.building.routes import SHUT, set_passage
 from wayout.compiled import Array
 from wayout.scenario.distributions import quantiles
 from wayout.state import State
@@ -33,6 +34,7 @@ class Itineraries:
         self._pauses: list[tuple[float, int]] = []
         self._waits = {item.name: item.entry.wait for item in building.layout.waypoints}
         self._has_areas = bool(self._waits or building.layout.refuges)
+        self._sheltered = np.zeros(len(building.portals), int)
         self._luck: dict[tuple[int, int], Array] = {}
         self._alarmed = np.full(len(state.people), building.layout.scenario.alarm.at)
         self._order, self._times, self._started = _NOBODY, np.zeros(0), 0
@@ -77,6 +79,8 @@ class Itineraries:
         state = self._state
         for who, crossing, time in arrivals.tolist():
             person, number = state.people[who], self._building.places.crossings["portal"][crossing]
+            if state.passage[crossing] == SHUT:
+                continue  # Someone took the last place in this very step.
             area, luck = self._building.portals[number], self._luck_at(int(person["group"]), int(person["stage"]))
             luck = luck[person["index"]]
             # They walk on into the area, so that they do not block its edge.
@@ -86,7 +90,10 @@ class Itineraries:
             person["spot_x"], person["spot_y"] = spot if reachable else here
             person["activity"], person["hindered_for"], person["station"] = PAUSING, 0, -1
             if area.kind == "refuge":
-                person["activity"] = SHELTERED
+                person["activity"], self._sheltered[number] = SHELTERED, self._sheltered[number] + 1
+                if self._sheltered[number] == area.room:
+                    set_passage(self._building, state.passage, [number], SHUT)
+                    state.changes.append(([number], SHUT))
                 state.story.append(
                     np.array([(who, REACHED_REFUGE, NONE, number, state.minds["panic"][who], time)], STORY)
                 )

@@ -18,7 +18,7 @@ LEGIBILITY = 200.0
 
 
 def _point(surface: int, kind: int, fact: int, at: XY, facing: XY, reach: float, rate: float) -> tuple[float, ...]:
-    return surface, kind, fact, *at, *at, *facing, reach, rate
+    return surface, kind, fact, *at, *at, *facing, reach, rate, 0
 
 
 class Surroundings:
@@ -45,6 +45,7 @@ class Surroundings:
             self._good_until = min((danger[0] for danger in self.dangers), default=math.inf)
             dangers = [_point(on, A_DANGER, NONE, at, (0, 0), it.radius, it.strength) for _, on, at, it in self.dangers]
             rows = np.concatenate([self._portals(), np.array(self._signs() + dangers, LANDMARK)], dtype=LANDMARK)
+            rows["bound"] = (rows["reach"] + np.hypot(rows["bx"] - rows["ax"], rows["by"] - rows["ay"])) ** 2
             rows = rows[np.argsort(rows["surface"], kind="stable")]
             self._landmarks = Landmarks(
                 rows, np.searchsorted(rows["surface"], np.arange(len(self._building.surfaces) + 1))

@@ -26,6 +26,7 @@ LANDMARK = record(
     facing_y="f4",
     reach="f4",
     rate="f4",  # Per second: how soon it is noticed, or how it frightens.
+    bound="f4",  # The square of a distance from `a` beyond which it is out of reach.
 )
 
 OBEDIENCE = 0.99
@@ -112,6 +113,8 @@ def read_landmarks(scene: Scene, landmarks: Landmarks, who: int) -> None:
     mind.in_danger, mind.reassured, attends = 0, mind.reassured * (1 - min(tick / REASSURANCE, 1.0)), True
     for index in range(landmarks.first[person.surface], landmarks.first[person.surface + 1]):
         mark = landmarks.rows[index]
+        if (person.x - mark.ax) ** 2 + (person.y - mark.ay) ** 2 > mark.bound:
+            continue
         if mark.kind <= SOME_NEWS and knows(scene, who, mark.fact):
             continue
         x, y = _offset(mark, person)

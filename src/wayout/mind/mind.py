@@ -199,12 +199,13 @@ class Mind:
         return np.array([self._exit_named(name, int(p["surface"]), (p["x"], p["y"])) for p in some[first]], int)[which]
 
     def _keep_families_off_stairs(self) -> None:
-        """A family goes the way of its wheelchair. Where that is only to a refuge, the rest go on without them."""
+        """A family goes the way of its wheelchair, if all of them can get out so. Else the rest go on without them."""
         people, minds = self._state.people, self._state.minds
-        if len(who := np.flatnonzero(people["step_free"] & (people["family"] >= 0))):
-            people["family"][who[~self._planner.can_get_out(who)]] = NONE
-            with_them = np.isin(people["family"], people["family"][who]) & (people["family"] >= 0)
-            people["step_free"][with_them], minds["belief"][with_them] = True, minds["belief"][who[0]]
+        if len(seated := np.flatnonzero(people["step_free"] & (people["family"] >= 0))):
+            who, view = np.flatnonzero(np.isin(people["family"], people["family"][seated])), minds["belief"][seated[0]]
+            parted = np.isin(people["family"], people["family"][who[~self._planner.can_get_out(who, view)]])
+            people["family"][seated[parted[seated]]] = NONE
+            people["step_free"][who[~parted[who]]], minds["belief"][who[~parted[who]]] = True, view
 
     def _free_the_blocked(self) -> None:
         state, planner = self._state, self._planner

@@ -129,13 +129,12 @@ class Planner:
         metres = self.metres(points, zones, 0, self._clock["truth"][0, 0], FIRST_EXIT + numbers)
         return int(numbers[metres.argmin()]) if np.isfinite(metres.min()) else NONE
 
-    def can_get_out(self, who: Array) -> Array:
-        """By what they believe."""
+    def can_get_out(self, who: Array, view: int) -> Array:
         some = self._state.people[who]
-        points, view = np.column_stack([some["x"], some["y"]]), self._state.minds["belief"][who]
+        points = np.column_stack([some["x"], some["y"]])
         return self.metres(points, some["zone"], some["width_class"], view, ANY_EXIT) < SHUT_COST
 
-    def metres(self, points: Array, zone: Array, width_class: Array | int, view: Array, target: Array | int) -> Array:
+    def metres(self, points: Array, zone: Array, width_class: Array | int, view: int, target: Array | int) -> Array:
         building = self._building
         route = self.atlas.goals[view, target] * len(building.ways.girths) + width_class
         zone = np.broadcast_to(zone, len(points))

@@ -3,7 +3,7 @@
 import math
 
 from wayout.building.routes import SHUT_COST
-from wayout.compiled import Array, float64, helper, inlined, int64, kernel
+from wayout.compiled import Array, float64, helper, int64, kernel
 from wayout.mind.choosing import best_option, commit, head_for, take
 from wayout.mind.queues import join_queues
 from wayout.mind.scene import (
@@ -13,7 +13,7 @@ from wayout.mind.scene import (
     ROAM,
     UNDECIDED,
     Scene,
-    knows,
+    exits_known,
     route_to,
     tell,
     true_view,
@@ -26,14 +26,6 @@ LONGER = 0.5
 """Metres by which news must lengthen a route for it to count as lost."""
 
 
-@inlined
-def _exits_known(scene: Scene, who: int) -> int:
-    known = 0
-    for way_out in range(len(scene.exits)):
-        known += knows(scene, who, way_out)
-    return known
-
-
 @helper
 def _metres(scene: Scene, who: int, view: int, target: int) -> float:
     person = scene.people[who]
@@ -44,7 +36,7 @@ def _metres(scene: Scene, who: int, view: int, target: int) -> float:
 def _find_target(scene: Scene, nearer: Array, who: int, weighs: bool, why: int) -> None:
     """For someone who may choose, and has no exit yet or has lost it."""
     person, mind, view = scene.people[who], scene.minds[who], int64(scene.minds[who].belief)
-    known, none = _exits_known(scene, who), int64(NONE)
+    known, none = exits_known(scene, who), int64(NONE)
     if weighs:
         best = best_option(scene, nearer, who, int64(NEAREST), math.inf, none, float64(SHUT_COST))
         if best.exit != NONE:
@@ -60,8 +52,9 @@ def _find_target(scene: Scene, nearer: Array, who: int, weighs: bool, why: int) 
         target = ROAM
         if mind.target != ROAM:
             tell(scene, who, WENT_EXPLORING, NONE if why == RETHOUGHT else why, NONE)
-    elif person.step_free and _metres(scene, who, view, int64(ANY_EXIT)) >= SHUT_COST:
-        target = REFUGE if _metres(scene, who, view, int64(REFUGE)) < SHUT_COST else ANY_EXIT
+    elif person.step_free:
+        out = _metres(scene, who, view, int64(ANY_EXIT))
+        target = REFUGE if out >= SHUT_COST and _metres(scene, who, view, int64(REFUGE)) < out else ANY_EXIT
     if target != mind.target or person.goal != scene.goals[view, target]:
         head_for(scene, person, mind, target)
 

@@ -27,12 +27,15 @@ _MEMORY = {"none": 0.0, "short": 60.0, "long": math.inf}
 _RETHINK = {"nearest": math.inf, "quickest": 2.0, "congestion": 20.0, "utility": 20.0}
 """Seconds after which an ordinary person thinks again, once they may."""
 
+_BITS_SET = np.array([byte.bit_count() for byte in range(256)])
+
 EXIT = record(portal="i4", capacity="f4", queueing="f4")
 CLOCK = record(
     now="f8",
     tick="f8",  # Seconds since the last tick.
     told="i8",  # Rows of the story that are in use.
     farthest="f8",  # Metres that the last person who can still get out has to go. Guides do not count.
+    queueing="i8",  # How many of them are in a queue, and not yet at its head.
     first_zone="i8",  # The target that stands for zone 0.
     truth="(2,)i8",  # The views that are right, for those who take stairs and those who do not.
 )
@@ -103,6 +106,14 @@ def tell(scene: Scene, who: int, event: int, why: int, portal: int) -> None:
 @inlined
 def knows(scene: Scene, who: int, fact: int) -> bool:
     return bool(scene.facts[who, fact >> 3] >> (fact & 7) & 1)
+
+
+@inlined
+def exits_known(scene: Scene, who: int) -> int:
+    exits, known = len(scene.exits), 0
+    for byte in range((exits + 7) >> 3):
+        known += _BITS_SET[scene.facts[who, byte] & (1 << min(exits - 8 * byte, 8)) - 1]
+    return known
 
 
 @inlined

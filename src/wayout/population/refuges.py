@@ -2,14 +2,12 @@
 
 import numpy as np
 
+from wayout.building.model import FLOOR_FOR_EACH
 from wayout.building.routes import SHUT_COST, find_routes
 from wayout.building.wayfinding import metres_to_go
 from wayout.compiled import Array
 from wayout.population.reach import Reach
 from wayout.scenario.problems import Problem
-
-FLOOR_FOR_EACH = 0.9 * 1.4
-"""Square metres that a wheelchair takes up in a refuge. Assumed."""
 
 
 def refuge_warnings(reach: Reach, people: Array) -> list[Problem]:
@@ -32,12 +30,11 @@ def refuge_warnings(reach: Reach, people: Array) -> list[Problem]:
         nearest[togo < least], least = refuge, np.minimum(least, togo)
     for refuge in refuges:
         portal, coming = building.portals[refuge], int((nearest == refuge).sum())
-        floor = building.surfaces[portal.storey].sheet.outline.area.intersection(portal.shape).area
         if refuge not in reach.refuges:
             message = f"a wheelchair cannot get into '{portal.name}'; enlarge it, or move it away from the wall"
-        elif coming > (room := int(floor / FLOOR_FOR_EACH + 1e-6)):
+        elif coming > portal.room:
             message = (
-                f"'{portal.name}' is the nearest refuge of {coming:,} who need one, and has room for {room:,} at "
+                f"'{portal.name}' is the nearest refuge of {coming:,} who need one, and has room for {portal.room:,} at "
                 f"{FLOOR_FOR_EACH:.2f} m² each; enlarge it, or add another"
             )
         else:
