@@ -6,12 +6,16 @@ from typing import TYPE_CHECKING, Any
 from wayout.version import __version__
 
 if TYPE_CHECKING:
-    from wayout.report import verify, write_report
+    from wayout.report import verify, write_report, write_study
     from wayout.results import Result, ResultError
     from wayout.scenario import Scenario, ScenarioError
     from wayout.simulation import Simulation, check, load, run
+    from wayout.studies.comparisons import Comparison, compare
+    from wayout.studies.ensembles import Ensemble, ensemble
 
 __all__ = [
+    "Comparison",
+    "Ensemble",
     "Result",
     "ResultError",
     "Scenario",
@@ -19,23 +23,31 @@ __all__ = [
     "Simulation",
     "__version__",
     "check",
+    "compare",
+    "ensemble",
     "load",
     "run",
     "verify",
     "write_report",
+    "write_study",
 ]
 
 _HOMES = {
+    "Comparison": "studies.comparisons",
+    "Ensemble": "studies.ensembles",
     "Result": "results",
     "ResultError": "results",
     "Scenario": "scenario",
     "ScenarioError": "scenario",
     "Simulation": "simulation",
     "check": "simulation",
+    "compare": "studies.comparisons",
+    "ensemble": "studies.ensembles",
     "load": "simulation",
     "run": "simulation",
     "verify": "report",
     "write_report": "report",
+    "write_study": "report",
 }
 
 

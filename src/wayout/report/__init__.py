@@ -1,7 +1,8 @@
-"""Pages and figures for people: the report of a run, the plan of a scenario, and the verification report."""
+"""Pages and figures for people: the reports of a run, a study and the verification, and the plan of a scenario."""
 
 from wayout.report.page import write_report
 from wayout.report.plan_figure import draw_plan
+from wayout.report.study_page import write_study
 from wayout.report.verification import verify
 
-__all__ = ["draw_plan", "verify", "write_report"]
+__all__ = ["draw_plan", "verify", "write_report", "write_study"]
