@@ -4,16 +4,15 @@ import io
 import json
 import math
 import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any, NoReturn
+from typing import Annotated, Any
 
 import typer
 
 import wayout
 from wayout import examples
-
-MISSED, BAD_INPUT, NOT_ALL_OUT = 1, 2, 3
+from wayout.cli import options
+from wayout.cli.options import BAD_INPUT, MISSED, NOT_ALL_OUT, AsJson, File, Runs, Seed, Settings, Workers, refuse
 
 app = typer.Typer(
     help="Wayout simulates the evacuation of a building. Start with 'wayout demo', or 'wayout new'.\n\n"
@@ -24,35 +23,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-File = Annotated[Path, typer.Argument(help="A scenario, in YAML or JSON.", show_default=False)]
-Out = Annotated[Path | None, typer.Option(help="The folder for the result.", show_default="NAME-result", metavar="DIR")]
-Settings = Annotated[
-    list[str] | None,
-    typer.Option("--set", metavar="KEY=VALUE", help="Change a value, like people.students.count=80. May be repeated."),
-]
 
-
-class Example(StrEnum):
-    STARTER = "starter"
-    OFFICE = "office"
-    TOWER = "tower"
-
-
-def _refuse(message: object) -> NoReturn:
-    print(f"error: {message}", file=sys.stderr)
-    raise typer.Exit(BAD_INPUT)
-
-
-def _overrides(settings: list[str] | None) -> dict[str, Any]:
-    from wayout.scenario.reading import setting
-
-    try:
-        return dict(map(setting, settings or ()))
-    except wayout.ScenarioError as error:
-        _refuse(error)
-
-
-def _simulate(file: Path, out: Path | None, overrides: dict[str, Any], as_json: bool, **options: Any) -> None:
+def _simulate(file: Path, out: Path | None, overrides: dict[str, Any], as_json: bool, **how: Any) -> None:
     from wayout.cli.progress import Display
     from wayout.cli.telling import outcome, tell_problems
 
@@ -65,7 +37,7 @@ def _simulate(file: Path, out: Path | None, overrides: dict[str, Any], as_json: 
         tell_problems(checked.problems)
         if checked.errors or checked.scenario is None:
             raise typer.Exit(BAD_INPUT)
-        result = wayout.run(checked.scenario, out=out, progress=display.follow, **options)
+        result = wayout.run(checked.scenario, out=out, progress=display.follow, **how)
         display.stage("Writing the report")
         page = result.frames.folder / REPORT
         wayout.write_report(result, page)
@@ -94,22 +66,28 @@ def _options(
 @app.command()
 def demo(
     out: Annotated[Path, typer.Option(help="The folder for the result.", metavar="DIR")] = Path("demo-result"),
+    runs: Runs = 10,
+    workers: Workers = None,
 ) -> None:
-    """Evacuate an office building of five storeys, and write its report."""
-    _simulate(examples.DEMO, out, {}, as_json=False)
+    """Compare three evacuations of a concert hall: calm, after an incident, and with guides."""
+    from wayout.cli.studying import study
+
+    # Casualties are part of what it shows, so they do not set the exit status.
+    study([examples.DEMO], out, runs=runs, workers=workers)
 
 
 @app.command()
 def new(
     file: Annotated[Path, typer.Argument(help="The file to write.")] = Path("scenario.yaml"),
-    example: Annotated[Example, typer.Option(help="Which one to start from.")] = Example.STARTER,
+    example: Annotated[str, typer.Option(help=f"One of: {', '.join(examples.EXAMPLES)}.", metavar="NAME")] = "starter",
 ) -> None:
     """Write a commented scenario to start from."""
-    source = {Example.STARTER: examples.STARTER, Example.OFFICE: examples.DEMO, Example.TOWER: examples.TOWER}[example]
+    if example not in examples.EXAMPLES:
+        refuse(f"there is no example {example!r}; choose from {', '.join(examples.EXAMPLES)}")
     if file.exists():
-        _refuse(f"{file} exists already; choose another name")
+        refuse(f"{file} exists already; choose another name")
     file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_bytes(source.read_bytes())
+    file.write_bytes(examples.EXAMPLES[example].read_bytes())
     print(f"Wrote {file}. Edit it, and give it to 'wayout check' and 'wayout run'.")
 
 
@@ -125,11 +103,11 @@ def check(
 
     plan = plan or Path(f"{file.stem}-plan.svg")
     if plan.suffix.lower() != ".svg":
-        _refuse(f"the plan is drawn as SVG, so {plan} must end in .svg")
+        refuse(f"the plan is drawn as SVG, so {plan} must end in .svg")
     with Display("Checking"):
         from wayout.report import draw_plan
 
-        checked = wayout.check(file, _overrides(settings))
+        checked = wayout.check(file, options.overrides(settings))
     tell_problems(checked.problems)
     if not checked.errors:
         print(contents(checked))
@@ -144,19 +122,73 @@ def check(
 @app.command()
 def run(
     file: File,
-    out: Out = None,
-    seed: Annotated[int | None, typer.Option(help="Instead of the file's seed.", metavar="N")] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="The folder for the result.", show_default="NAME-result", metavar="DIR")
+    ] = None,
+    seed: Seed = None,
     engine: Annotated[str | None, typer.Option(help="Instead of the file's engine.", metavar="E")] = None,
     settings: Settings = None,
-    record: Annotated[float, typer.Option(help="Seconds between frames; 0 for none.", metavar="S")] = 0.5,
+    record: Annotated[
+        float | None, typer.Option(help="Seconds between frames; 0 for none.", show_default="0.5", metavar="S")
+    ] = None,
     threads: Annotated[int | None, typer.Option(min=1, max=1024, show_default="all cores", metavar="N")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the summary alone, as JSON.")] = False,
+    runs: Annotated[
+        int | None,
+        typer.Option(min=1, max=options.MOST_RUNS, help="Run this many seeds, into NAME-runs-result.", metavar="N"),
+    ] = None,
+    workers: Workers = None,
+    as_json: AsJson = False,
 ) -> None:
-    """Simulate a scenario, and save the result with its report. Ctrl-C keeps what was run."""
-    if not 0 <= record < math.inf:
-        _refuse(f"--record must be a number of seconds, or 0 for no frames; not {record}")
-    given = {key: value for key, value in (("seed", seed), ("engine", engine)) if value is not None}
-    _simulate(file, out, _overrides(settings) | given, as_json, record=record or None, threads=threads)
+    """Simulate a scenario, and save the result with its report. Ctrl-C keeps what there is of a single run."""
+    changes = options.overrides(settings, seed=seed, engine=engine)
+    if runs is not None:
+        from wayout.cli.studying import study
+
+        if record is not None or threads is not None:
+            refuse("--record and --threads are for a single run; with --runs, --workers sets the cores")
+        out = out or Path(f"{file.stem}-runs-result")
+        if not study(file, out, as_json=as_json, runs=runs, overrides=changes, workers=workers):
+            raise typer.Exit(NOT_ALL_OUT)
+    elif workers is not None:
+        refuse("--workers goes with --runs; for a single run, --threads sets the cores")
+    elif record is not None and not 0 <= record < math.inf:
+        refuse(f"--record must be a number of seconds, or 0 for no frames; not {record}")
+    else:
+        _simulate(file, out, changes, as_json, record=0.5 if record is None else record or None, threads=threads)
+
+
+@app.command()
+def compare(
+    files: Annotated[list[Path], typer.Argument(help="A scenario with variants, or several.", show_default=False)],
+    variant: Annotated[
+        list[str] | None,
+        typer.Option(help="Like 'crowded: people.students.count=200; dt=0.05'. May be repeated.", metavar="TEXT"),
+    ] = None,
+    lose_each_exit: Annotated[bool, typer.Option("--lose-each-exit", help="Shut each exit in turn.")] = False,
+    runs: Runs = 30,
+    seed: Seed = None,
+    settings: Settings = None,
+    out: Annotated[
+        Path | None, typer.Option(help="The folder for the result.", show_default="NAME-compare-result", metavar="DIR")
+    ] = None,
+    workers: Workers = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run variants of a scenario on the same seeds, and report how they differ."""
+    from wayout.cli.studying import study
+
+    finished = study(
+        files,
+        out or Path(f"{files[0].stem}-compare-result"),
+        as_json=as_json,
+        variants=options.variants(variant),
+        lose_each_exit=lose_each_exit,
+        runs=runs,
+        overrides=options.overrides(settings, seed=seed),
+        workers=workers,
+    )
+    if not finished:
+        raise typer.Exit(NOT_ALL_OUT)
 
 
 @app.command()
@@ -168,7 +200,7 @@ def report(
     from wayout.cli.progress import Display
 
     if out and out.suffix.lower() not in (".html", ".htm"):
-        _refuse(f"the report is a web page, so {out} must end in .html")
+        refuse(f"the report is a web page, so {out} must end in .html")
     with Display("Writing the report"):
         from wayout.results.storage import REPORT
 
@@ -198,7 +230,7 @@ def verify(
         try:
             found = wayout.verify(quick=quick, only=only, out=out, markdown=markdown, progress=display.stage)
         except SelectionError as error:
-            _refuse(error)
+            refuse(error)
     print(verdicts(found), f"Report: {(out / PAGE).absolute()}", sep="\n")
     if found.misses:
         raise typer.Exit(MISSED)

@@ -22,13 +22,16 @@ def _count(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
-def tell_problems(problems: "list[Problem]") -> None:
+def printable(text: str) -> str:
+    """A file may hold control characters, which a terminal would obey."""
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
+
+
+def tell_problems(problems: "list[Problem]", upshot: str = "nothing was run") -> None:
     for problem in problems:
-        # A file may hold control characters, which a terminal would obey.
-        text = "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in str(problem))
-        print(f"{problem.severity}: {text}", file=sys.stderr)
+        print(f"{problem.severity}: {printable(str(problem))}", file=sys.stderr)
     if errors := sum(problem.severity == "error" for problem in problems):
-        print(f"{_count(errors, 'error')}; nothing was run.", file=sys.stderr)
+        print(f"{_count(errors, 'error')}; {upshot}.", file=sys.stderr)
 
 
 def contents(checked: "Check") -> str:
@@ -44,19 +47,57 @@ def contents(checked: "Check") -> str:
         _count(len(layout.doors), "door"),
         _count(len(layout.flights), "flight"),
     ]
+    families = checked.people["family"]
+    extras = [
+        (int(checked.people["guide"].sum()), "guide", ""),
+        (len(layout.signs), "sign", ""),
+        (len(set(families[families >= 0].tolist())), "family", "families"),
+        (len(layout.scenario.variants), "variant", ""),
+    ]
+    parts += [_count(*extra) for extra in extras if extra[0]]
     return f"{layout.scenario.name} is ready to run: {', '.join(parts)}."
 
 
+def _casualties(result: "Result") -> list[str]:
+    """How many fell, where and when; floor by floor, the worst first."""
+    fallen = result.people[result.people["outcome"] == "casualty"]
+    floors = sorted((some for _, some in fallen.groupby("floor")), key=len, reverse=True)
+    lines = []
+    for some in floors[:_MOST_PLACES]:
+        first, last = some.loc[some["casualty_time"].idxmin()], some["casualty_time"].max()
+        where, when = f"({first['x']:.1f}, {first['y']:.1f})", f"{first['casualty_time']:.1f} s"
+        if len(some) == 1:
+            lines.append(f"  1 fell at {where} on {first['floor']}, at {when}")
+        else:
+            lines.append(f"  {len(some):,} fell on {first['floor']} from {when} to {last:.1f} s, the first at {where}")
+    if rest := floors[_MOST_PLACES:]:
+        lines.append(f"  {sum(map(len, rest)):,} fell on {_count(len(rest), 'other floor')}")
+    return lines
+
+
+def _sheltered(result: "Result") -> list[str]:
+    refuges = result.people["refuge"].value_counts()
+    lines = [f"  {people:,} in the refuge {name}" for name, people in refuges.head(_MOST_PLACES).items()]
+    if len(rest := refuges.iloc[_MOST_PLACES:]):
+        lines.append(f"  {rest.sum():,} in {_count(len(rest), 'other refuge')}")
+    return lines
+
+
 def outcome(result: "Result") -> str:
-    summary = result.summary
+    summary, name = result.summary, result.scenario.name
+    sheltered, casualties = summary["in_refuge"], summary["casualties"]
     if result.evacuation_time is not None:
         caveat = "movement time only; one run" if summary["movement_time_only"] else "one run"
-        people = _count(summary["placed"], "person", "people")
-        return f"{result.scenario.name}: everyone ({people}) is out after {result.evacuation_time:.1f} s ({caveat})."
-    lines = [
-        f"{result.scenario.name}: {_ENDINGS[result.status].lower()}. After {summary['simulated_time']:.1f} s, "
-        f"{summary['evacuated']:,} of {summary['placed']:,} are out and {summary['remaining']:,} still inside:"
-    ]
+        people, safe = _count(summary["placed"], "person", "people"), "out or in a refuge" if sheltered else "out"
+        head = f"{name}: everyone ({people}) is {safe} after {result.evacuation_time:.1f} s ({caveat})."
+        return "\n".join([head, *_sheltered(result)])
+    counts = [f"{summary['evacuated']:,} of {summary['placed']:,} are out"]
+    counts += [_count(casualties, "is a casualty", "are casualties")] if casualties else []
+    counts += [f"{sheltered:,} in a refuge"] if sheltered else []
+    counts += [f"{inside:,} still inside"] if (inside := summary["remaining"] - sheltered) else []
+    listed = " and ".join(filter(None, [", ".join(counts[:-1]), counts[-1]]))
+    lines = [f"{name}: {_ENDINGS[result.status].lower()}. After {summary['simulated_time']:.1f} s, {listed}:"]
+    lines += _casualties(result) + _sheltered(result)
     for place in summary["left"][:_MOST_PLACES]:
         where = f"({place['x']:.1f}, {place['y']:.1f}) on {place['floor']}"
         lines.append(f"  {place['people']:,} of {', '.join(place['groups'])} around {where}")

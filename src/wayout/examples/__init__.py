@@ -5,3 +5,4 @@ from pathlib import Path
 DEMO = Path(__file__).with_name("office.yaml")
 STARTER = Path(__file__).with_name("starter.yaml")
 TOWER = Path(__file__).with_name("tower.yaml")
+EXAMPLES = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.yaml"))}
