@@ -64,7 +64,7 @@ def _casualties(result: "Result") -> list[str]:
     floors = sorted((some for _, some in fallen.groupby("floor")), key=len, reverse=True)
     lines = []
     for some in floors[:_MOST_PLACES]:
-        first, last = some.loc[some["casualty_time"].idxmin()], some["casualty_time"].max()
+        first, last = some.sort_values("casualty_time").iloc[0], some["casualty_time"].max()
         where, when = f"({first['x']:.1f}, {first['y']:.1f})", f"{first['casualty_time']:.1f} s"
         if len(some) == 1:
             lines.append(f"  1 fell at {where} on {first['floor']}, at {when}")

@@ -60,12 +60,16 @@ def _people(difference: Estimate, what: str) -> str:
     return f"{more} {'is' if size == '1' else 'are'} {what}{'' if difference.side() else ' (within the noise)'}"
 
 
-def _of_pair(pair: Contrast) -> Sentence:
+def _of_pair(comparison: Comparison, pair: Contrast) -> Sentence:
     claim = _VERDICTS[pair.verdict].format(f"“{pair.variant}”", f"“{pair.against}”")
     if pair.verdict == "same":
         return Sentence(claim)
     counted = {"left_behind": "left behind", "in_refuge": "left in a refuge"}
     grounds = [_people(pair.differences[key], what) for key, what in counted.items() if pair.differences[key].value]
+    own, base = (comparison.variants[name].summary["casualties"]["mean"] for name in (pair.variant, pair.against))
+    if own or base:
+        own, base = ("not modelled" if mean is None else amount(mean) for mean in (own, base))
+        grounds.append(f"casualties are {own} against {base}")
     if pair.time:
         grounds.append(_time(pair, pair.time))
     if pair.spread and (side := pair.spread.side(1.0)):
@@ -78,9 +82,13 @@ def _of_pair(pair: Contrast) -> Sentence:
 def _of_comparison(comparison: Comparison) -> list[Sentence]:
     ensembles = list(comparison.variants.values())
     pairs = comparison.contrasts[: len(ensembles) - 1]
+    # Losing one exit is no step on from losing another.
+    if len(ensembles) == MOST_TOLD and not ensembles[-1].variant.lost_exit:
+        step = _of_pair(comparison, comparison.contrasts[-1])
+        overall = f" Against “{ensembles[0].name}”: {pairs[-1].verdict}."
+        return [_of_pair(comparison, pairs[0]), Sentence(step.claim, step.grounds + overall)]
     if len(ensembles) <= MOST_TOLD:
-        # Losing one exit is no step on from losing another.
-        return list(map(_of_pair, pairs if ensembles[-1].variant.lost_exit else comparison.contrasts))
+        return [_of_pair(comparison, pair) for pair in pairs]
     tally = Counter(pair.verdict for pair in pairs)
     counts = ", ".join(f"{tally[verdict]} {verdict}" for verdict in tally)
     ranked = sorted(
@@ -92,7 +100,10 @@ def _of_comparison(comparison: Comparison) -> list[Sentence]:
     if not best + worst:
         return [overview]
     told = " and the ".join(["best"] * len(best) + ["worst"] * len(worst))
-    return [Sentence(overview.claim, f"{overview.grounds} The {told}:"), *map(_of_pair, best + worst)]
+    return [
+        Sentence(overview.claim, f"{overview.grounds} The {told}:"),
+        *(_of_pair(comparison, pair) for pair in best + worst),
+    ]
 
 
 def _of_ensemble(ensemble: Ensemble) -> list[Sentence]:

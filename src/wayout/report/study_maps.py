@@ -45,7 +45,7 @@ def _scale(tiles: pd.DataFrame) -> Scale:
     """The top class is open, so that a few tiles that one frightened person crossed do not pale the rest."""
     panic = tiles["mean_panic"].dropna()
     top = float(panic.quantile(0.98)) if len(panic) else 0.0
-    step = min(round_step(max(top, 0.08), 10), 0.1)
+    step = min(round_step(max(top, 0.08), len(COLOURS)), 0.1)
     return Scale(tuple(step * index for index in range(len(COLOURS))), COLOURS)
 
 
