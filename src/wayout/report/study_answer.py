@@ -18,7 +18,7 @@ _VERDICTS = {
     "better": "{} is better than {}",
     "worse": "{} is worse than {}",
     "unclear": "{} cannot be ranked against {}",
-    "within noise": "{} differs from {} by no more than the noise of the seeds",
+    "within noise": "{} and {} are within the noise of the seeds",
     "same": "{} gives the same results as {}",
 }
 

@@ -38,15 +38,16 @@ class Strip:
 
 
 def time_strips(ensembles: list[Ensemble], measure: str) -> tuple[Span, list[Strip]]:
-    every = pd.concat([some.values(measure) for some in ensembles]).dropna()
+    means = [mean_of(some.values(measure)) for some in ensembles]
+    ends = pd.Series([end for mean in means if mean for end in (mean.low, mean.high) if np.isfinite(end)], dtype=float)
+    every = pd.concat([ends, *(some.values(measure) for some in ensembles)]).dropna()
     low, high = (every.min(), every.max()) if len(every) else (0.0, 1.0)
     margin = max(0.06 * (high - low), 0.5)
     span, strips = Span(max(low - margin, 0.0), high + margin), []
-    for some in ensembles:
+    for some, mean in zip(ensembles, means, strict=True):
         times, done = some.values(measure), some.runs["status"] == "finished"
         # Heights a golden section apart keep equal times from hiding each other.
         dots = pd.Series([f"M{span.at(time):g} {12 + 50 * (n * _GOLDEN % 1):.0f}h0" for n, time in enumerate(times)])
-        mean = mean_of(times)
         marks = (span.at(mean.low), span.at(mean.value), span.at(mean.high)) if mean and len(times) > 1 else None
         strips.append(Strip("".join(dots[done & times.notna()]), "".join(dots[~done & times.notna()]), marks))
     return span, strips

@@ -79,6 +79,8 @@ def write_study(
             if progress:
                 progress(index, len(ensembles))
             result = simulate(Job(some.scenario, some.typical_seed), RECORD, workers)
+            # Apart from its fellow variants, it would be warned of settings that only they use.
+            result = replace(result, summary=result.summary | {"warnings": some.summary["warnings"]})
             if len(ensembles) > 1:
                 title = f"{study.name} · {some.name}"
                 result = replace(result, scenario=result.scenario.model_copy(update={"name": title}))

@@ -109,6 +109,8 @@ def variants_of(
     if reading.scenario is None or reading.problems:
         raise ScenarioError(check(sources[0], overrides).errors)
     first, written_in = reading.scenario, None
+    # With any override, `check` leaves the file's variants alone, so that each is blamed only for its own faults.
+    overrides = {**overrides, "seed": first.seed}
     wanted = list((given or {}).items())
     if len(sources) == 1 and not wanted and not lose_each_exit:
         wanted, written_in = [(variant.name, variant.set) for variant in first.variants], first
@@ -119,7 +121,7 @@ def variants_of(
     variants: list[Variant] = []
     for source in sources if written_in is None or len(wanted) == 1 else ():
         try:
-            variants.append(as_written(source, {**overrides, "seed": first.seed}, None if sources[1:] else BASELINE))
+            variants.append(as_written(source, overrides, None if sources[1:] else BASELINE))
         except ScenarioError as error:
             problems += error.problems
     if sources[1:] and not problems:
