@@ -99,7 +99,9 @@ def test_runs_gives_an_ensemble_and_status_3_if_any_did_not_finish(wayout_comman
     assert done.returncode == 3
     assert json.loads(done.stdout) == wayout.ensemble(door(1.0, name="door", time_limit=9), 3, seed=5).summary
     assert "3 of 3 runs did not finish" in done.stderr
-    assert "3 of 3 runs did not finish" in (tmp_path / "door-runs-result" / "report.html").read_text("utf-8")
+    page = (tmp_path / "door-runs-result" / "report.html").read_text("utf-8")
+    assert "3 of 3 runs did not finish" in page
+    assert "time_limit = 9" in page
 
 
 def test_compare_opens_with_the_answer(wayout_command, tmp_path):

@@ -14,6 +14,7 @@ MOST_TOLD = 3
 """Variants. With more, only the best and the worst get a sentence."""
 TIME_LABELS = {"evacuation_time": "Evacuation time", "last_exit_time": "Last person out"}
 ENDINGS = {"incomplete": "left people behind", "time_limit": "reached the time limit", "stalled": "stalled"}
+_LOSSES = {"left_behind": "left behind", "in_refuge": "left in a refuge"}
 _VERDICTS = {
     "better": "{} is better than {}",
     "worse": "{} is worse than {}",
@@ -60,21 +61,32 @@ def _people(difference: Estimate, what: str) -> str:
     return f"{more} {'is' if size == '1' else 'are'} {what}{'' if difference.side() else ' (within the noise)'}"
 
 
+def _losses(comparison: Comparison, pair: Contrast) -> list[str]:
+    both = [comparison.variants[name].summary for name in (pair.variant, pair.against)]
+    own, base = (summary["casualties"]["mean"] for summary in both)
+    only_casualties = all(summary["left_behind"]["mean"] == (summary["casualties"]["mean"] or 0) for summary in both)
+    counted = {"in_refuge": "left in a refuge"} if only_casualties else _LOSSES
+    told = [_people(pair.differences[key], what) for key, what in counted.items() if pair.differences[key].value]
+    if own is None and base:
+        told.append(f"casualties, {amount(base)} a run in the other, are not modelled")
+    elif own or base:
+        against = "" if base is None else f" against {amount(base)}"
+        found = pair.differences.get("casualties")
+        noise = " (within the noise)" if found and found.value and not found.side() else ""
+        told.append(f"casualties average {amount(own)} a run{against}{noise}")
+    return told
+
+
 def _of_pair(comparison: Comparison, pair: Contrast) -> Sentence:
     claim = _VERDICTS[pair.verdict].format(f"“{pair.variant}”", f"“{pair.against}”")
     if pair.verdict == "same":
         return Sentence(claim)
-    counted = {"left_behind": "left behind", "in_refuge": "left in a refuge"}
-    grounds = [_people(pair.differences[key], what) for key, what in counted.items() if pair.differences[key].value]
-    own, base = (comparison.variants[name].summary["casualties"]["mean"] for name in (pair.variant, pair.against))
-    if own or base:
-        own, base = ("not modelled" if mean is None else amount(mean) for mean in (own, base))
-        grounds.append(f"casualties are {own} against {base}")
-    if pair.time:
-        grounds.append(_time(pair, pair.time))
+    losses, times = _losses(comparison, pair), [_time(pair, pair.time)] if pair.time else []
     if pair.spread and (side := pair.spread.side(1.0)):
         factor = pair.spread.value**side
-        grounds.append(f"the time varies {factor:.1f} times {'more' if side > 0 else 'less'} between runs")
+        times.append(f"the time varies {factor:.1f} times {'more' if side > 0 else 'less'} between runs")
+    # What decided the verdict comes first.
+    grounds = losses + times if pair.doubt or pair.differences["left_behind"].side() else times + losses
     listed = ", and ".join(filter(None, [", ".join(grounds[:-1]), *grounds[-1:]]))
     return Sentence(claim, (f", since {pair.doubt}" if pair.doubt else "") + (f": {listed}." if listed else "."))
 

@@ -11,7 +11,7 @@ from wayout.report.drawing import Entry, Storey, View, storeys_of
 from wayout.report.maps import MOST_MAPS, MOST_POINTS, Layer, Scale
 from wayout.studies.ensembles import Ensemble
 
-COLOURS = ("#e8f0f7", "#fdf0bf", "#fdd884", "#fbb659", "#f58c42", "#e55a2f", "#c0182c", "#7a0c33")
+COLOURS = ("#e8f0f7", "#fdf3cb", "#fde29a", "#fcc66b", "#f9a44e", "#f17d3b", "#de512e", "#c0182c", "#8a0f35", "#500a33")
 MOST_ACROSS = 120
 """Cells. On a larger floor a cell shows the mean of several tiles."""
 MOST_MARKS = 1000
@@ -45,7 +45,7 @@ def _scale(tiles: pd.DataFrame) -> Scale:
     """The top class is open, so that a few tiles that one frightened person crossed do not pale the rest."""
     panic = tiles["mean_panic"].dropna()
     top = float(panic.quantile(0.98)) if len(panic) else 0.0
-    step = min(round_step(max(top, 0.08), len(COLOURS)), 0.1)
+    step = round_step(max(top, 0.1), len(COLOURS))
     return Scale(tuple(step * index for index in range(len(COLOURS))), COLOURS)
 
 

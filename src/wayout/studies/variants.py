@@ -29,6 +29,8 @@ class Variant:
     note: str = ""
     """In words, what `changes` does not tell."""
     lost_exit: str | None = None
+    overrides: Changes = field(default_factory=dict)
+    """What was changed for the whole study, before `changes`."""
 
 
 def _variant(checked: Check, name: str | None = None, **rest: Any) -> Variant:
@@ -40,7 +42,7 @@ def _variant(checked: Check, name: str | None = None, **rest: Any) -> Variant:
 
 
 def as_written(source: Source, overrides: Changes, name: str | None = None) -> Variant:
-    return _variant(check(source, overrides), name)
+    return _variant(check(source, overrides), name, overrides=plain(overrides))
 
 
 def _blamed(problem: Problem, name: str, changes: Changes, written_in: Scenario | None) -> Problem:
@@ -60,7 +62,7 @@ def _changed(source: Source, overrides: Changes, name: str, changes: Changes, wr
     if not errors:
         checked = check(source, {key: value for key, value in overrides.items() if key not in changes} | dict(changes))
         if not (errors := checked.errors):
-            return _variant(checked, name, changes=plain(changes))
+            return _variant(checked, name, changes=plain(changes), overrides=plain(overrides))
     shared = check(source, overrides).errors
     raise ScenarioError(error if error in shared else _blamed(error, name, changes, written_in) for error in errors)
 
@@ -82,7 +84,7 @@ def _without_each_exit(base: Variant) -> Iterator[Variant]:
         name, note = f"Without {way_out.name}", f"The exit “{way_out.name}” shuts at time 0, and never opens."
         if checked.errors:
             raise ScenarioError(_blamed(error, name, {}, None) for error in checked.errors)
-        yield _variant(checked, name, note=note, lost_exit=way_out.name)
+        yield _variant(checked, name, note=note, lost_exit=way_out.name, overrides=base.overrides)
 
 
 def _told_apart(variants: list[Variant], sources: Sequence[Source]) -> list[Variant]:
