@@ -10,11 +10,14 @@ from wayout.building.arrays import RAMP
 from wayout.building.model import Building
 from wayout.building.outline import left_of
 from wayout.compiled import Array
-from wayout.scenario.layout import Layout
+from wayout.scenario.layout import Item, Layout
 from wayout.scenario.shapes import Geometry, geometry, polygons
 
 Plan: TypeAlias = dict[str, list[Any]]
-"""The keys `floors`, `shapes`, `portals`, `flights` and `slow_zones`; docs/results.md describes them."""
+"""The keys `floors`, `shapes`, `portals`, `flights`, `slow_zones`, `signs`, `dangers`, `incidents` and `posts`.
+
+docs/results.md describes them.
+"""
 
 
 def _points(points: Array) -> list[list[float]]:
@@ -27,11 +30,34 @@ def _area(area: Geometry, origin: Array | float = 0.0) -> list[list[list[list[fl
     return [[_points(shapely.get_coordinates(ring) + origin) for ring in shapely.get_rings(part)] for part in parts]
 
 
+def _marks(layout: Layout) -> Plan:
+    """What stands at a point, where the scenario puts it."""
+
+    def mark(storey: int, entry: Any, *keys: str) -> dict[str, Any]:
+        return {"floor": layout.storeys[storey].name, **entry.model_dump(mode="json", include={"position", *keys})}
+
+    def named(item: Item[Any], *keys: str) -> dict[str, Any]:
+        return {"name": item.name, "family": item.entry.name} | mark(item.storey, item.entry, *keys)
+
+    events = [(layout.scenario.events[index], storeys) for index, storeys in layout.event_storeys.items()]
+    return {
+        "signs": [named(sign, "facing", "to") for sign in layout.signs],
+        "dangers": [named(danger, "radius") for danger in layout.dangers],
+        "incidents": [
+            {"at": event.at} | mark(storey, event.incident, "radius", "lasts")
+            for event, storeys in events
+            if event.incident
+            for storey in storeys
+        ],
+        "posts": [mark(post.storey, post.entry, "round", "exit") for post in layout.posts],
+    }
+
+
 def _floors(layout: Layout, areas: list[Any]) -> Plan:
     """`areas` has a shape for each floor of the scenario, which the storeys of a repeated floor share."""
     shape = {id(floor): index for index, floor in enumerate(layout.scenario.floors)}
     floors = [{"name": s.name, "elevation": s.elevation, "shape": shape[id(s.floor)]} for s in layout.storeys]
-    return {"floors": floors, "shapes": areas, "portals": [], "flights": [], "slow_zones": []}
+    return {"floors": floors, "shapes": areas, "portals": [], "flights": [], "slow_zones": []} | _marks(layout)
 
 
 def plan_of(building: Building) -> Plan:
@@ -82,6 +108,7 @@ def sketch_of(layout: Layout) -> Plan:
     parts: list[tuple[Any, str, int, Any, Any]] = [(d, "door", d.storey, d.entry.line, None) for d in layout.doors]
     parts += [(e, "exit", e.storey, e.entry.line, e.entry.area) for e in layout.exits]
     parts += [(w, "waypoint", w.storey, None, w.entry.area) for w in layout.waypoints]
+    parts += [(r, "refuge", r.storey, None, r.entry.area) for r in layout.refuges]
     for flight in layout.flights:
         parts += [(flight, end, flight.storeys[i], flight.lines[i], None) for i, end in enumerate(("top", "bottom"))]
     for item, kind, storey, line, area in parts:

@@ -15,6 +15,8 @@ from wayout.report.charts import round_step, ticks
 Entry: TypeAlias = dict[str, Any]
 Area: TypeAlias = list[list[list[list[float]]]]
 
+MARKS = ("signs", "dangers", "incidents", "posts")
+"""What stands at a point of a plan."""
 FONT_SIZE = 11
 _BORDER = 14
 """Pixels between the building and the axes."""
@@ -30,6 +32,10 @@ class Storey:
     portals: list[Entry] = field(default_factory=list)
     flights: list[Entry] = field(default_factory=list)
     slow_zones: list[Entry] = field(default_factory=list)
+    signs: list[Entry] = field(default_factory=list)
+    dangers: list[Entry] = field(default_factory=list)
+    incidents: list[Entry] = field(default_factory=list)
+    posts: list[Entry] = field(default_factory=list)
 
     def outlines(self) -> Iterator[Any]:
         """Lists of points that together bound it."""
@@ -42,8 +48,9 @@ def storeys_of(plan: Plan) -> dict[str, Storey]:
     storeys = {f["name"]: Storey(f["name"], f["shape"], plan["shapes"][f["shape"]]) for f in plan["floors"]}
     for portal in plan["portals"]:
         storeys[portal["floor"]].portals.append(portal)
-    for zone in plan["slow_zones"]:
-        storeys[zone["floor"]].slow_zones.append(zone)
+    for key in ("slow_zones", *MARKS):
+        for entry in plan.get(key, ()):
+            getattr(storeys[entry["floor"]], key).append(entry)
     for flight in plan["flights"]:
         for floor in {flight["top"], flight["bottom"]}:
             storeys[floor].flights.append(flight)
@@ -109,6 +116,11 @@ class View:
     def dots(self, points: Any) -> str:
         """A path of strokes without length, which the line cap makes into discs or squares."""
         return "".join(f"M{x:g} {y:g}h0" for x, y in self.pixels(points).tolist())
+
+    def facing(self, sign: Entry) -> str:
+        """A stroke from a sign, the way that its face looks."""
+        along = np.array(sign["facing"]) / np.hypot(*sign["facing"]) / self.scale
+        return self.line([sign["position"], sign["position"] + 13 * along])
 
     def arrow(self, portal: Entry) -> str:
         """Through a one-way door, the way that it may be passed."""

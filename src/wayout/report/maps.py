@@ -1,4 +1,4 @@
-"""Maps of density and waiting, and IMO's verdict on congestion."""
+"""Maps of what was measured on tiles, and IMO's verdict on congestion."""
 
 import math
 from dataclasses import dataclass
@@ -112,12 +112,18 @@ def _layers(view: View, cells: pd.DataFrame, classes: Array, colours: tuple[str,
     ]
 
 
-def floor_maps(plan: Plan, density: pd.DataFrame, limit: float, waiting: Scale) -> tuple[list[FloorMap], int]:
-    """Maps of the worst floors, the worst first, and how many floors were used. A flight goes with its top floor."""
+def _homes(plan: Plan) -> tuple[dict[str, Storey], dict[str, str]]:
+    """The storeys, each with only the flights that lead down from it, and the storey of each floor and flight."""
     storeys = storeys_of(plan)
     for storey in storeys.values():
         storey.flights = [flight for flight in storey.flights if flight["top"] == storey.name]
-    home = density["floor"].map({name: name for name in storeys} | {f["name"]: f["top"] for f in plan["flights"]})
+    return storeys, {name: name for name in storeys} | {flight["name"]: flight["top"] for flight in plan["flights"]}
+
+
+def floor_maps(plan: Plan, density: pd.DataFrame, limit: float, waiting: Scale) -> tuple[list[FloorMap], int]:
+    """Maps of the worst floors, the worst first, and how many floors were used. A flight goes with its top floor."""
+    storeys, homes = _homes(plan)
+    home = density["floor"].map(homes)
     tiles = density.assign(on_flight=home != density["floor"], congested=density["congested_time"] > limit)
     floors = tiles.assign(floor=home).groupby("floor", sort=False)
     ranks = floors.agg({"congested": "any", "waiting_time": "sum", "peak_density": "max"})
@@ -148,3 +154,40 @@ def floor_maps(plan: Plan, density: pd.DataFrame, limit: float, waiting: Scale) 
             )
         )
     return maps, len(ranks)
+
+
+@dataclass(frozen=True)
+class TileMap:
+    storey: Storey
+    view: View
+    cell: int
+    highest: float
+    layers: list[Layer]
+    spots: Array
+    """Points to mark, (n, 2)."""
+
+
+def tile_maps(
+    plan: Plan, tiles: pd.DataFrame, column: str, scale: Scale, spots: pd.DataFrame
+) -> tuple[list[TileMap], int]:
+    """Maps of one column, and how many floors have any of `tiles` or `spots`. Both have `floor`, `x` and `y`.
+
+    Floors with spots come first, and then those with the highest values.
+    """
+    storeys, homes = _homes(plan)
+    home, spot_home = tiles["floor"].map(homes), spots["floor"].map(homes)
+    tiles = tiles[["x", "y", column]].assign(on_flight=home != tiles["floor"])
+    highest, marked = tiles[column].groupby(home).max().to_dict(), set(spot_home)
+    used = [name for name in storeys if name in highest or name in marked]
+    maps: list[TileMap] = []
+    room = MOST_POINTS
+    for name in sorted(used, key=lambda name: (name not in marked, -highest.get(name, 0.0)))[:MOST_MAPS]:
+        view = View(storeys[name].outlines(), 460, 460)
+        cell = math.ceil(max(view.width, view.height) / view.scale / MOST_ACROSS)
+        cells, points = _cells(tiles[home == name], cell), spots.loc[spot_home == name, ["x", "y"]].to_numpy()
+        room -= len(cells) + len(points) + 2 * sum(len(ring) for polygon in storeys[name].area for ring in polygon)
+        if room < 0 and maps:
+            break
+        layers = _layers(view, cells, scale.classes(cells[column]).clip(0), scale.colours)
+        maps.append(TileMap(storeys[name], view, cell, highest.get(name, 0.0), layers, points))
+    return maps, len(used)

@@ -5,18 +5,45 @@ from typing import Any
 
 import pandas as pd
 
-from wayout.report import bottlenecks, charts, flows, leaving, maps
-from wayout.report.assumptions import settings_of
+from wayout.report import bottlenecks, charts, crush, fear, flows, leaving, maps, timeline
+from wayout.report.assumptions import changes, settings_of
 from wayout.report.passages import passages_of
 from wayout.report.rendering import render, write_whole
 from wayout.report.replay import pack_replay
+from wayout.report.stories import pack_stories, telling_people
 from wayout.results import Result, crowding
 from wayout.scenario import calibrations
 from wayout.scenario.kinds import KINDS
+from wayout.state.minds import FEAR
 from wayout.version import __version__
 
 MOST_BYTES = 22_000_000
-"""For the findings and the replay. The frame of the page fits in what this leaves of 25 MB."""
+"""For the findings, the replay and the stories. The frame of the page fits in what this leaves of 25 MB."""
+STORIES_SHARE = 0.2
+"""Of the room that the findings leave, what the replay may not take."""
+
+
+def _panic(result: Result, course: fear.Course | None, moments: list[timeline.Moment]) -> dict[str, Any]:
+    if course is None:
+        return {}
+    people, density = result.people, result.density
+    guides = people[people["kind"] == "guide"]
+    posts = pd.DataFrame({key: guides[f"start_{key}"] for key in ("floor", "x", "y")})
+    happened = [moment for moment in moments if moment.at <= result.summary["simulated_time"]]
+    return {
+        "happened": happened,
+        "marks": timeline.chart_marks(happened, course.levels.x),
+        "panic_maps": maps.tile_maps(result.plan, density[density["person_time"] > 0], "mean_panic", fear.PANIC, posts),
+    }
+
+
+def _crush(result: Result, fallen: pd.DataFrame) -> dict[str, Any]:
+    density, scale = result.density, crush.extreme_scale(result.density)
+    return {
+        "extreme": crush.extreme(result.people, density),
+        "extreme_scale": scale,
+        "crush_maps": maps.tile_maps(result.plan, density[density["extreme_time"] > 0], "extreme_time", scale, fallen),
+    }
 
 
 def _findings(result: Result, exits: list[leaving.ExitUse], congested_after: float) -> dict[str, Any]:
@@ -38,8 +65,9 @@ def _findings(result: Result, exits: list[leaving.ExitUse], congested_after: flo
         "maps": floor_maps,
         "floors_used": floors_used,
         "waiting_scale": waiting,
-        "groups": [settings_of(group, sizes) for group in result.scenario.people],
-        "kinds": {group.kind: KINDS[group.kind] for group in result.scenario.people},
+        "groups": [settings_of(group, sizes) for group in result.scenario.groups],
+        "changes": changes(result.scenario),
+        "kinds": {group.kind: KINDS[group.kind] for group in result.scenario.groups},
     }
 
 
@@ -54,6 +82,8 @@ def write_report(result: Result, path: str | os.PathLike[str]) -> None:
     exits = leaving.exit_use(result.people, passages, duration)
     measured = flows.flows(pd.concat([result.crossings, result.neck_crossings]), result.queues, passages)
     congested_after = maps.congestion_limit(result.scenario.alarm.at, duration)
+    fallen, moments = crush.casualties(result.people, result.plan), timeline.moments(result.scenario.events)
+    summary, course = result.summary, fear.course(result.panic, duration)
     shared = {
         "result": result,
         "summary": result.summary,
@@ -64,10 +94,23 @@ def write_report(result: Result, path: str | os.PathLike[str]) -> None:
         "flows": flows.by_family(measured),
         "fast": [flow.passage.name for flow in measured if flow.beats_hand_figure],
         "congestion": maps.congestion(result.density, congested_after),
+        "course": course,
+        "sources": fear.sources(result.people),
+        "panic_scale": fear.PANIC,
+        "fear": FEAR,
+        "casualties": fallen.to_dict("records"),
+        "casualty_places": crush.places(fallen),
+        "tells_of_crush": summary["panic_modelled"] or summary["harm_modelled"] or summary["extreme_time"] > 0,
+        "moments": moments,
         "version": __version__,
         # The page quotes thresholds from the modules that apply them.
         "rules": {"queue": bottlenecks, "flow": flows, "map": maps, "crowding": crowding, "hand": calibrations},
     }
-    findings = render("findings.html", **shared, **_findings(result, exits, congested_after))
-    replay = pack_replay(result, passages, _colours(exits), MOST_BYTES - len(findings.encode(errors="replace")))
-    write_whole(path, render("report.html", **shared, findings=findings, replay=replay))
+    feeling = _panic(result, course, moments) | _crush(result, fallen)
+    findings = render("findings.html", **shared, **feeling, **_findings(result, exits, congested_after))
+    room, telling = MOST_BYTES - len(findings.encode(errors="replace")), telling_people(result)
+    first = list(telling.values())
+    replay = pack_replay(result, passages, _colours(exits), int(room * (1 - STORIES_SHARE)), first)
+    stories = pack_stories(result, first, replay.drawn if replay else None, room - len(replay.packed if replay else ""))
+    page = render("report.html", **shared, findings=findings, replay=replay, stories=stories, telling=telling)
+    write_whole(path, page)

@@ -20,7 +20,7 @@ LEAST_NEAR = 1.5
 
 @dataclass(frozen=True)
 class Passage:
-    """A door, exit, stair, ramp, neck or waypoint. A flight is one passage, though it has a portal at each end."""
+    """A door, exit, stair, ramp, neck, waypoint or refuge. A flight is one passage, though it has a portal at each end."""
 
     name: str
     family: str
@@ -79,7 +79,7 @@ def passages_of(plan: Plan, events: Iterable[Event], density: pd.DataFrame) -> d
     passages: dict[str, Passage] = {}
     for portal in plan["portals"]:
         name, family = portal["name"], portal["family"]
-        if portal["kind"] in ("neck", "waypoint"):  # These may share a name with a door, and cannot be shut.
+        if portal["kind"] in ("neck", "waypoint", "refuge"):  # These may share a door's name, and cannot be shut.
             passages.setdefault(name, Passage(name, family, portal["kind"], portal["width"], (), near[name]))
         else:
             whole = flights[name] if portal["kind"] in ("top", "bottom") else portal

@@ -10,7 +10,7 @@ from pathlib import Path
 from wayout.building.plan import Plan
 from wayout.compiled import Array
 from wayout.report.charts import colour
-from wayout.report.drawing import Entry, Label, Storey, View, place_labels, points_of, storeys_of, text_width
+from wayout.report.drawing import MARKS, Entry, Label, Storey, View, place_labels, points_of, storeys_of, text_width
 from wayout.report.rendering import plain, render, write_whole
 
 WIDTH = 1100
@@ -27,6 +27,11 @@ _KEYS = {
     "neck": "narrowing found",
     "slow": "slow zone",
     "waypoint": "waypoint",
+    "refuge": "refuge",
+    "signs": "sign",
+    "dangers": "danger",
+    "incidents": "incident",
+    "posts": "guide's post",
     "problem": "problem",
 }
 
@@ -60,7 +65,8 @@ def _alike(storeys: dict[str, Storey], starts: Sequence[Start]) -> list[list[Sto
     for storey in storeys.values():
         portals = frozenset(_likeness(portal) for portal in storey.portals if portal["kind"] != "neck")
         slow = repr([zone["area"] for zone in storey.slow_zones])
-        sets[storey.shape, portals, slow, frozenset(groups[storey.name])].append(storey)
+        marks = tuple(_likeness(mark | {"kind": key}) for key in MARKS for mark in getattr(storey, key))
+        sets[storey.shape, portals, slow, marks, frozenset(groups[storey.name])].append(storey)
     return list(sets.values())
 
 
@@ -75,6 +81,14 @@ def _caption(portal: Entry, repeated: bool) -> str:
     return str(portal["family" if repeated else "name"])
 
 
+def _mark_labels(storey: Storey) -> list[tuple[str, str, list[list[float]]]]:
+    texts = [(f"{sign['family']} → {sign['to'] or 'nearest exit'}", "sign", sign) for sign in storey.signs]
+    texts += [(danger["family"], "danger", danger) for danger in storey.dangers]
+    texts += [(f"incident at {plain(one['at'])} s", "danger", one) for one in storey.incidents]
+    texts += [(f"guide → {post['exit']}", "post", post) for post in storey.posts if post["exit"]]
+    return [(text, kind, [mark["position"]]) for text, kind, mark in texts]
+
+
 def _panel(alike: list[Storey], order: list[str], starts: Sequence[Start], spots: Sequence[Spot], top: float) -> Panel:
     storey, names = max(alike, key=lambda storey: len(storey.portals)), {storey.name for storey in alike}
     people = [(group, points) for floor, group, points in starts if floor == storey.name]
@@ -84,9 +98,10 @@ def _panel(alike: list[Storey], order: list[str], starts: Sequence[Start], spots
     problems = list(dict.fromkeys((x, y) for _, x, y in here))
     view = View([*storey.outlines(), problems, *(points for _, points in people)], *_FRAME)
     wanted = [(f"({plain(x)}, {plain(y)})", "problem", [[x, y]]) for x, y in problems]
-    for kind in ("exit", "top", "bottom", "door", "waypoint"):
+    for kind in ("exit", "top", "bottom", "door", "waypoint", "refuge"):
         wanted += [(_caption(p, len(alike) > 1), kind, points_of(p)) for p in storey.portals if p["kind"] == kind]
     wanted += [(zone["name"], "slow", points_of(zone)) for zone in storey.slow_zones]
+    wanted += _mark_labels(storey)
     return Panel(_runs(order, names), storey, view, top, people, problems, place_labels(view, wanted))
 
 
@@ -99,6 +114,7 @@ def _legend(panels: list[Panel], colours: dict[str, str]) -> list[tuple[str, str
         "slow": any(panel.storey.slow_zones for panel in panels),
         "problem": any(panel.problems for panel in panels),
     }
+    drawn |= {key: any(getattr(panel.storey, key) for panel in panels) for key in MARKS}
     keys, x, y = [], 0.0, 0.0
     for kind, text in [*(key for key in _KEYS.items() if drawn.get(key[0])), *(("people", name) for name in colours)]:
         width = text_width(text) + 48

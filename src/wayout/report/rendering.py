@@ -1,6 +1,7 @@
 """Templates, the way that they write numbers, and putting a finished file in place."""
 
 import os
+import re
 import uuid
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cache
@@ -59,12 +60,28 @@ def _asset(name: str) -> Markup:
     return Markup((_HERE / "assets" / name).read_text(encoding="utf-8"))
 
 
+def _module(name: str) -> Markup:
+    """A script with all that it imports, as one: a page that is a single file has nowhere to import from."""
+    sources: dict[str, str] = {}
+    imports = re.compile(r'^import .* from "\./(.+)";$', re.MULTILINE)
+
+    def add(name: str) -> None:
+        if name not in sources:
+            text = str(_asset(name))
+            for other in imports.findall(text):
+                add(other)
+            sources[name] = imports.sub("", text)
+
+    add(name)
+    return Markup("".join(sources.values()))
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(loader=FileSystemLoader(_HERE / "templates"), autoescape=True, undefined=StrictUndefined)
     filters = (seconds, whole_seconds, minutes, percent, plain, count, people, isolated)
     environment.filters.update({function.__name__: function for function in filters})
-    environment.globals["asset"] = _asset
+    environment.globals.update(asset=_asset, module=_module)
     return environment
 
 

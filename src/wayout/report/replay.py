@@ -1,11 +1,8 @@
-"""Thinning a run and packing it for assets/replay.js, whose `unpack` is the other half of this format."""
+"""Thinning a run and packing it for assets/replay.js."""
 
-import base64
-import json
 import math
-import zlib
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
@@ -13,8 +10,11 @@ import pandas as pd
 
 from wayout.compiled import Array
 from wayout.report.charts import colour
+from wayout.report.fear import PANIC
 from wayout.report.leaving import from_the_top
+from wayout.report.packing import pack
 from wayout.report.passages import Passage
+from wayout.report.timeline import moments, turns_of
 from wayout.results import Result
 
 MOST_SAMPLES = 3_000_000
@@ -24,9 +24,10 @@ COARSEST_INTERVAL = 2.0
 ENOUGH_FRAMES = 2000
 """A very long run keeps this many frames, however far apart, before people are thinned."""
 FEW_LEFT = 1000
-"""If no more than this are inside at the end, thinning spares them all."""
+"""If no more than this are inside at the end, thinning spares them all. Likewise for casualties and for guides."""
 POSITION_STEP = 0.02
 SPEED_STEP = 0.02
+PANIC_STEP = 0.01
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,12 @@ class Replay:
     interval: float
     """Seconds between the frames that are kept."""
     every_frame: int
-    shown: int
-    """People who are drawn. Head counts are of everyone."""
+    drawn: Array
+    """Whether each person is. Head counts are of everyone."""
+
+    @property
+    def shown(self) -> int:
+        return int(self.drawn.sum())
 
 
 def thinning(samples: int, record: float, duration: float, surfaces: int, most: int) -> tuple[int, int]:
@@ -64,13 +69,14 @@ def _sampled(result: Result, surfaces: list[str], every_frame: int, shown: Array
     times: list[Array] = []
     counts, columns, index = [], [], pd.Index(surfaces)
     first = np.full(len(shown), -1)
+    measures = ["x", "y", "speed", *["panic"] * result.summary["panic_modelled"]]
     for part in _kept_frames(result, every_frame):
         frame, own_times = pd.factorize(part["time"].to_numpy())
         floors = part["floor"].astype("category").cat
         surface = index.get_indexer(floors.categories)[floors.codes]
         counts.append(np.bincount(frame * len(surfaces) + surface, minlength=len(own_times) * len(surfaces)))
-        who, x, y, speed = (part[name].to_numpy() for name in ("id", "x", "y", "speed"))
-        columns.append([column[shown[who]] for column in (who, surface.astype(np.uint16), x, y, speed)])
+        who, *measured = (part[name].to_numpy() for name in ("id", *measures))
+        columns.append([column[shown[who]] for column in (who, surface.astype(np.uint16), *measured)])
         newcomers = first[who] < 0
         first[who[newcomers][::-1]] = sum(map(len, times)) + frame[newcomers][::-1]
         times.append(own_times)
@@ -79,7 +85,7 @@ def _sampled(result: Result, surfaces: list[str], every_frame: int, shown: Array
         counts.append(np.zeros(len(surfaces), int))
     who, *samples = map(np.concatenate, zip(*columns, strict=True))
     order = np.argsort(who, kind="stable")
-    return dict(zip(("surface", "x", "y", "speed"), (column[order] for column in samples), strict=True)) | {
+    return dict(zip(("surface", *measures), (column[order] for column in samples), strict=True)) | {
         "times": np.concatenate(times),
         "counts": np.concatenate(counts),
         "firstFrame": np.maximum(first, 0)[shown],
@@ -88,31 +94,16 @@ def _sampled(result: Result, surfaces: list[str], every_frame: int, shown: Array
     }
 
 
-def _pack(facts: dict[str, Any], columns: dict[str, tuple[Array, float]]) -> str:
-    """Base64 of a deflated line of JSON, followed by the columns.
-
-    A column is counted in steps from its lowest value. The differences between neighbours are stored in zigzag code,
-    all their lowest bytes first, then the next, since most are then zero.
-    """
-    described, planes = [], []
-    for name, (values, step) in columns.items():
-        low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
-        step = max(step, (high - low) / 2**30)
-        change: Array = np.diff(np.rint((values - low) / step).astype(np.int32), prepend=np.int32(0))
-        zigzag = ((change << 1) ^ (change >> 31)).astype("<u4")
-        size = (int(zigzag.max(initial=0)).bit_length() + 7) // 8
-        planes.append(zigzag.view(np.uint8).reshape(-1, 4).T[:size].tobytes())
-        described.append({"name": name, "length": len(values), "bytes": size, "low": low, "step": step})
-    head = json.dumps(facts | {"columns": described}, separators=(",", ":"), allow_nan=False).encode()
-    return base64.b64encode(zlib.compress(b"".join([head, b"\n", *planes]), 3)).decode()
-
-
 def _facts(result: Result, passages: dict[str, Passage], surfaces: list[str], exits: dict[str, str]) -> dict[str, Any]:
-    portals, groups = result.plan["portals"], result.scenario.people
-    duration = result.summary["simulated_time"]
+    portals, groups, events = result.plan["portals"], result.scenario.groups, result.scenario.events
+    duration, turns = result.summary["simulated_time"], [event for event in events if event.turn]
+    signs = [sign | {"turns": turns_of(sign, turns)} for sign in result.plan.get("signs", ())]
     return {
         "plan": result.plan
-        | {"floors": from_the_top(result.plan), "portals": [p for p in portals if p["kind"] != "neck"]},
+        | {"floors": from_the_top(result.plan), "portals": [p for p in portals if p["kind"] != "neck"]}
+        | {"signs": signs},
+        "events": [asdict(moment) for moment in moments(events) if moment.at <= duration],
+        "panicScale": asdict(PANIC),
         "shut": [[p.name, since, min(until, duration + 1)] for p in passages.values() for since, until in p.shut],
         "surfaces": surfaces,
         "groups": [{"name": group.name, "colour": colour(index)} for index, group in enumerate(groups)],
@@ -121,18 +112,32 @@ def _facts(result: Result, passages: dict[str, Passage], surfaces: list[str], ex
     }
 
 
-def pack_replay(result: Result, passages: dict[str, Passage], exits: dict[str, str], room: int) -> Replay | None:
-    """The replay in at most `room` bytes; None without frames, or if it cannot fit. `exits` gives their colours."""
+def _spared(people: pd.DataFrame, ids: Sequence[int]) -> Array:
+    """Who is drawn however much the rest are thinned."""
+    spared: Array = np.isin(people["id"], ids)
+    for some in (people["floor"].notna(), people["outcome"] == "casualty", people["kind"] == "guide"):
+        spared |= some.to_numpy() & (some.sum() <= FEW_LEFT)
+    return spared
+
+
+def pack_replay(
+    result: Result, passages: dict[str, Passage], exits: dict[str, str], room: int, spare: Sequence[int] = ()
+) -> Replay | None:
+    """The replay in at most `room` bytes; None without frames, or if it cannot fit.
+
+    `exits` gives their colours, and `spare` the ids of people who must be drawn.
+    """
     if result.record is None or not result.frames.rows:
         return None
     surfaces = [surface["name"] for surface in (*result.plan["floors"], *result.plan["flights"])]
     facts, people = _facts(result, passages, surfaces, exits), result.people
     record, most = max(result.record, result.scenario.dt), MOST_SAMPLES
-    spared = people["floor"].notna().to_numpy() & (result.summary["remaining"] <= FEW_LEFT)
+    spared, never = _spared(people, spare), facts["duration"] + 1
+    steps = {"x": POSITION_STEP, "y": POSITION_STEP, "speed": SPEED_STEP, "panic": PANIC_STEP, "times": 0.001}
     for _ in range(8):
         every_frame, every_person = thinning(result.frames.rows, record, facts["duration"], len(surfaces), most)
         shown = spared | (np.arange(len(people)) % every_person == 0)
-        some, steps = people[shown], {"x": POSITION_STEP, "y": POSITION_STEP, "speed": SPEED_STEP, "times": 0.001}
+        some = people[shown]
         columns = {
             name: (values, steps.get(name, 1))
             for name, values in _sampled(result, surfaces, every_frame, shown).items()
@@ -140,9 +145,14 @@ def pack_replay(result: Result, passages: dict[str, Passage], exits: dict[str, s
             "radius": (some["radius"].to_numpy(), 0.005),
             "group": (pd.Index([group["name"] for group in facts["groups"]]).get_indexer(pd.Index(some["group"])), 1),
             "exit": (pd.Index(list(exits), dtype=str).get_indexer(pd.Index(some["exit"])), 1),
-            "exitTime": (some["exit_time"].fillna(facts["duration"] + 1).to_numpy(), 0.001),
+            "exitTime": (some["exit_time"].fillna(never).to_numpy(), 0.001),
+            "id": (some["id"].to_numpy(), 1),
+            "guide": ((some["kind"] == "guide").to_numpy(int), 1),
+            "fallTime": (some["casualty_time"].fillna(never).to_numpy(), 0.001),
+            "falls": (people["casualty_time"].dropna().to_numpy(), 0.001),
+            "shelters": (people["refuge_time"].dropna().to_numpy(), 0.001),
         }
-        if len(packed := _pack(facts, columns)) <= room:
-            return Replay(packed, every_frame * record, every_frame, len(some))
+        if len(packed := pack(facts, columns)) <= room:
+            return Replay(packed, every_frame * record, every_frame, shown)
         most = max(int(min(most, len(columns["x"][0])) * min(0.9 * room / len(packed), 0.7)), 1)
     return None

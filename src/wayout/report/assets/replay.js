@@ -2,7 +2,8 @@
  * Plays a run on a canvas: `new Replay(element, run)`. Its looks are in replay.css.
  *
  * @typedef {object} Run Metres and seconds. Columns are arrays or typed arrays.
- * @property {object} plan As in a result. Floors are listed in the order given.
+ * @property {object} plan As in a result. Floors are listed in the order given. Each sign also has `turns`: pairs of a
+ *   time and the exit that it leads to from then on.
  * @property {string[]} surfaces The names of floors and flights; `surface` and `counts` index them.
  * @property {[string, number, number][]} shut A portal's name, and from when until when it is shut.
  * @property {{name: string, colour: string}[]} groups
@@ -12,18 +13,24 @@
  * @property {number[]} times For each frame. The last is `duration`.
  * @property {number[]} counts For each frame, the people on each surface.
  * @property {number[]} frames For each person drawn, how many frames they are in, from their `firstFrame` on.
- *   Likewise `radius`, `group`, `exit` (-1 for none) and `exitTime`.
- * @property {number[]} x All frames of the first person, then of the next. Likewise `y`, `surface` and `speed`.
+ *   Likewise `id`, `radius`, `group`, `guide` (0 or 1), `exit` (-1 for none), `exitTime` and `fallTime` (past the end
+ *   if never).
+ * @property {number[]} falls When each casualty fell, drawn or not. Likewise `shelters`, for reaching a refuge.
+ * @property {{at: number, kind: string, text: string}[]} events In the order of time.
+ * @property {{limits: number[], colours: string[]}} panicScale
+ * @property {number[]} x All frames of the first person, then of the next. Likewise `y`, `surface`, `speed`
+ *   and, if it was modelled, `panic`.
  */
 
-const SPEED_COLOURS = ["#b3162a", "#e8702a", "#d9ae1c", "#3aa58b", "#1f63b5"];
-const SPEED_CLASS = 0.25; // m/s
-const FILLS = { solid: "#cdd3da", flight: "#efe9f7", slow: "#c9a40030" };
-const INK = { wall: "#4a5561", shut: "#c0182c", none: "#7b8794" };
-const PORTALS = { exit: "#0a8f4d", door: "#8fb8e6", top: "#8a76ad", bottom: "#8a76ad", waypoint: "#0e9aa7" };
+import { Crowd, keysFor } from "./crowd.js";
+import { make, number, seconds } from "./elements.js";
+import { clamp, drawFloor, drawPortals, drawScale, sceneOf } from "./floor.js";
+import { drawFrights, drawSigns, symbolKeys } from "./marks.js";
+import { Timeline } from "./timeline.js";
+
 const RATES = [0.5, 1, 2, 5, 10, 20, 50, 100];
-const LONGEST_GLIDE = 2.01; // Seconds. Between frames further apart, a straight line would lead through walls.
 const MOST_KEYS = 24;
+const CLICK = 5; // Pixels that a pointer may move, and still pick a person.
 
 const CONTROLS = `
 <div class="stage">
@@ -32,8 +39,9 @@ const CONTROLS = `
 </div>
 <div class="row">
   <button class="play">Play</button>
-  <input class="scrub" type="range" min="0" step="any" aria-label="Time">
+  <span class="track"><input class="scrub" type="range" min="0" step="any" aria-label="Time"></span>
   <span class="clock"></span><span class="tally"></span>
+  <span class="caption" hidden></span>
 </div>
 <div class="row">
   <label>Speed <select class="rate">${RATES.map((rate) => `<option value="${rate}">${rate}×`).join("")}</select></label>
@@ -43,65 +51,12 @@ const CONTROLS = `
     <button aria-label="Zoom out">−</button> <button aria-label="Zoom in">+</button> <button>Fit</button>
   </span>
 </div>
-<div class="row help"><span>Drag to pan. Red dashes are shut. <span class="keyboard">Ctrl and the wheel zooms.
+<div class="row help"><span>Drag to pan, and click a person for their story. Red dashes are shut. <span class="keyboard">Ctrl and the wheel zooms.
 On the plan: space plays, ← → step, ↑ ↓ change floor, + − 0 zoom, Shift and an arrow pans.</span></span></div>`;
 
-/** The Run in a text that `wayout.report.replay` packed. */
-export async function unpack(text) {
-  const binary = atob(text), deflated = new Uint8Array(binary.length);
-  for (let i = 0; i < binary.length; i++) deflated[i] = binary.charCodeAt(i);
-  const stream = new Blob([deflated]).stream().pipeThrough(new DecompressionStream("deflate"));
-  const data = new Uint8Array(await new Response(stream).arrayBuffer());
-  let start = data.indexOf(10) + 1;
-  const { columns, ...run } = JSON.parse(new TextDecoder().decode(data.subarray(0, start)));
-  for (const { name, length, bytes, low, step } of columns) {
-    const column = (run[name] = new (step === 1 ? Int32Array : Float64Array)(length));
-    for (let i = 0, steps = 0; i < length; i++) {
-      let zigzag = 0;
-      for (let byte = 0; byte < bytes; byte++) zigzag |= data[start + byte * length + i] << (8 * byte);
-      steps += (zigzag >>> 1) ^ -(zigzag & 1);
-      column[i] = low + steps * step;
-    }
-    start += bytes * length;
-  }
-  run.times[run.times.length - 1] = run.duration;
-  return run;
-}
-
-const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-const number = (value) => value.toLocaleString("en");
 const total = (values) => values.reduce((sum, value) => sum + value, 0);
-const ringOf = (flight) => [...flight.left, ...[...flight.right].reverse()];
 
-function make(tag, ...children) {
-  const element = document.createElement(tag);
-  element.append(...children);
-  return element;
-}
-
-function boundsOf(points) {
-  const extreme = (pick) => [0, 1].map((axis) => points.map((point) => point[axis]).reduce((a, b) => pick(a, b)));
-  const [left, low] = extreme(Math.min), [right, high] = extreme(Math.max);
-  return { middle: [(left + right) / 2, (low + high) / 2], size: [right - left, high - low] };
-}
-
-/** What is drawn of one floor. */
-function sceneOf({ plan, surfaces }, floor) {
-  const area = plan.shapes[floor.shape], here = (entry) => entry.floor === floor.name;
-  const flights = plan.flights.filter((flight) => flight.top === floor.name || flight.bottom === floor.name);
-  // For each surface in sight, whether a point on it is. A stairwell's flights lie on one another in plan, so of the
-  // flight up and the flight down a floor shows the nearer halves.
-  const shows = new Map([[surfaces.indexOf(floor.name), () => true]]);
-  for (const flight of flights) {
-    const stacked = flights.some((other) => other !== flight && other.family === flight.family);
-    const [top, foot] = [0, -1].map((end) => boundsOf([flight.left.at(end), flight.right.at(end)]).middle);
-    const nearTop = (x, y) => Math.hypot(x - top[0], y - top[1]) < Math.hypot(x - foot[0], y - foot[1]);
-    shows.set(surfaces.indexOf(flight.name), (x, y) => !stacked || nearTop(x, y) === (flight.top === floor.name));
-  }
-  const bounds = boundsOf([...area.flatMap((polygon) => polygon[0]), ...flights.flatMap(ringOf)]);
-  return { area, flights, shows, bounds, portals: plan.portals.filter(here), slow: plan.slow_zones.filter(here) };
-}
-
+/** Calls its `onpick` with the id of a person who is clicked, and its `ontime` with the time that it shows. */
 export class Replay {
   /** @param {HTMLElement} element Its content is replaced. @param {Run} run */
   constructor(element, run) {
@@ -111,6 +66,9 @@ export class Replay {
     this.canvas = this.find("canvas");
     this.find(".scrub").max = run.duration;
     this.find(".rate").value = RATES.find((rate) => rate >= Math.max(run.duration / 60, 1)) ?? RATES.at(-1);
+    this.crowd = new Crowd(run);
+    this.timeline = new Timeline(this.find(".track"), this.find(".caption"), run, (time) => this.seek(time));
+    if (run.panic) this.find(".colour").prepend(make("option", "panic"));
     this.#listFloors();
     this.#listen();
     const atFirst = this.floors.map((floor) => run.counts[floor.surface]);
@@ -118,7 +76,7 @@ export class Replay {
     const [wide, tall] = this.scene.bounds.size;
     element.style.setProperty("--height", `${clamp((this.canvas.clientWidth * tall) / wide + 60, 240, 560)}px`);
     this.showFloor(this.floor); // Now that the list has its height, this scrolls to the floor.
-    this.colourBy("speed");
+    this.colourBy(run.panic ? "panic" : "speed");
     new ResizeObserver(() => this.#draw()).observe(this.canvas);
   }
 
@@ -155,21 +113,31 @@ export class Replay {
     else this.fit();
   }
 
-  /** @param {"speed" | "group" | "exit"} mode */
+  /** @param {"panic" | "speed" | "group" | "exit"} mode */
   colourBy(mode) {
-    const speeds = SPEED_COLOURS.map((colour, i) => ({
-      colour,
-      name: i + 1 < SPEED_COLOURS.length ? `${i * SPEED_CLASS}–${(i + 1) * SPEED_CLASS}` : `over ${i * SPEED_CLASS} m/s`,
-    }));
-    const stayed = this.run.exit.includes(-1) ? [{ name: "did not get out", colour: INK.none }] : [];
     this.find(".colour").value = this.mode = mode;
-    this.keys = { speed: speeds, group: this.run.groups, exit: [...this.run.exits, ...stayed] }[mode];
+    this.keys = keysFor(this.run, mode);
     const keys = this.keys.slice(0, MOST_KEYS).map(({ name, colour }) => {
       const key = make("span", make("i"), make("bdi", name));
       key.firstChild.style.background = colour;
       return key;
     });
-    this.find(".legend").replaceChildren(...keys, this.keys.length > MOST_KEYS ? "…" : "");
+    this.find(".legend").replaceChildren(...keys, this.keys.length > MOST_KEYS ? "…" : "", ...symbolKeys(this.run));
+    this.#draw();
+  }
+
+  /** Mark the person with this id, or nobody, and bring them into view if they are inside now. */
+  highlight(id) {
+    const who = (this.crowd.chosen = this.run.id.indexOf(id)), place = this.crowd.place(who, this.time);
+    const { plan, surfaces } = this.run;
+    if (place) {
+      const name = surfaces[place.surface], flight = plan.flights.find((one) => one.name === name);
+      const shows = (scene) => scene.shows.get(place.surface)?.(place.x, place.y);
+      const homes = flight ? [flight.top, flight.bottom] : [name];
+      const floor = plan.floors.findIndex((one) => homes.includes(one.name) && shows(sceneOf(this.run, one)));
+      if (!shows(this.scene) && floor >= 0) this.showFloor(floor);
+      if (this.magnified > 1) this.centre = [place.x, place.y];
+    }
     this.#draw();
   }
 
@@ -214,6 +182,7 @@ export class Replay {
   #listen() {
     const { canvas, find } = this, pointers = new Map(), [out, closer, fit] = find(".zoom").children;
     const fromMiddle = (event) => [event.offsetX - canvas.clientWidth / 2, event.offsetY - canvas.clientHeight / 2];
+    let moved = 0;
     const keys = {
       " ": () => this.play(!this.playing),
       ArrowLeft: (shift) => (shift ? this.#pan(60, 0) : this.seek(this.time - 1)),
@@ -244,6 +213,11 @@ export class Replay {
     canvas.onpointerdown = (event) => {
       canvas.setPointerCapture(event.pointerId);
       pointers.set(event.pointerId, fromMiddle(event));
+      moved = 0;
+    };
+    canvas.onclick = (event) => {
+      const who = moved <= CLICK ? this.crowd.near(event.offsetX, event.offsetY) : undefined;
+      if (who !== undefined) this.onpick?.(this.run.id[who]);
     };
     canvas.onpointerup = canvas.onpointercancel = (event) => pointers.delete(event.pointerId);
     canvas.onpointermove = (event) => {
@@ -252,6 +226,7 @@ export class Replay {
       const other = [...pointers.values()].find((point) => point !== from);
       const gap = (point) => Math.max(Math.hypot(point[0] - other[0], point[1] - other[1]), 1);
       pointers.set(event.pointerId, to);
+      moved += Math.hypot(to[0] - from[0], to[1] - from[1]);
       if (other) this.zoom(gap(to) / gap(from), ...other);
       else this.#pan(to[0] - from[0], to[1] - from[1]);
     };
@@ -263,47 +238,24 @@ export class Replay {
     const [width, height, scale, [x0, y0]] = [canvas.clientWidth, canvas.clientHeight, this.#scale, this.centre];
     // A canvas computes in single precision, which cannot hold map coordinates, so it is given only pixels.
     const view = { pen, scale, width, x: (x) => (x - x0) * scale + width / 2, y: (y) => (y0 - y) * scale + height / 2 };
-    const frame = Math.max(run.times.findLastIndex((start) => start <= time + 1e-6), 0);
     [canvas.width, canvas.height] = [width * ratio, height * ratio];
     canvas.classList.toggle("zoomed", this.magnified > 1);
     pen.scale(ratio, ratio);
     drawFloor(view, this.scene);
-    this.#drawPeople(view, frame);
+    this.crowd.draw(view, this.scene, time, this.mode, this.keys);
+    drawFrights(view, this.scene, time);
+    drawSigns(view, this.scene, time);
     const shut = new Set(run.shut.filter(([, since, until]) => since <= time && time < until).map(([name]) => name));
     drawPortals(view, this.scene, shut);
     drawScale(view, run.plan.floors[this.floor].name);
-    this.#count(frame);
-  }
-
-  #drawPeople(view, frame) {
-    const { run, time, mode, keys } = this, { pen } = view, discs = keys.map(() => []);
-    const span = (run.times[frame + 1] ?? Infinity) - run.times[frame], since = time - run.times[frame];
-    for (let who = 0, first = 0; who < run.frames.length; first += run.frames[who++]) {
-      const own = frame - run.firstFrame[who], at = first + own;
-      const shows = own >= 0 && own < run.frames[who] && this.scene.shows.get(run.surface[at]);
-      if (!shows || time > run.exitTime[who]) continue;
-      // In their last frame people go on as they came, until they are out.
-      const from = own + 1 < run.frames[who] ? at : at - 1;
-      const taken = from === at ? span : run.times[frame] - run.times[frame - 1];
-      const onward = (column) => column[from + 1] - column[from];
-      const glides = from >= first && taken <= LONGEST_GLIDE && Math.hypot(onward(run.x), onward(run.y)) < 5 * taken;
-      const [x, y] = [run.x, run.y].map((column) => column[at] + (glides ? (onward(column) * since) / taken : 0));
-      const key = mode === "speed" ? Math.min(Math.floor(run.speed[at] / SPEED_CLASS), keys.length - 1) : run[mode][who];
-      if (shows(x, y)) discs.at(key).push([view.x(x), view.y(y), Math.max(run.radius[who] * view.scale, 1.5)]);
-    }
-    discs.forEach((some, key) => {
-      pen.fillStyle = keys[key].colour;
-      for (const [x, y, radius] of some) {
-        pen.beginPath();
-        pen.arc(x, y, radius, 0, 2 * Math.PI);
-        pen.fill();
-      }
-    });
+    this.#count(this.crowd.frameAt(time));
+    this.timeline.show(time);
+    this.ontime?.(time);
   }
 
   #count(frame) {
     const { run, find } = this, size = run.surfaces.length, counts = run.counts.slice(frame * size, (frame + 1) * size);
-    const inside = total(counts), clock = `${this.time.toFixed(1)}\u00a0s`;
+    const inside = total(counts), clock = seconds(this.time);
     for (const { button, surface, down } of this.floors) {
       button.children[1].textContent = number(counts[surface]);
       button.children[2].textContent = down.length ? number(total(down.map((flight) => counts[flight]))) : "";
@@ -311,67 +263,11 @@ export class Replay {
     find(".scrub").value = this.time;
     find(".scrub").setAttribute("aria-valuetext", clock);
     find(".clock").textContent = clock;
-    find(".tally").textContent = `${number(run.out[frame])} out, ${number(inside)} inside`;
+    const among = [[run.falls, "fallen"], [run.shelters, "in a refuge"]].flatMap(([times, what]) => {
+      const passed = times.filter((at) => at <= this.time + 1e-3).length;
+      return passed ? [`${number(passed)} ${what}`] : [];
+    });
+    const heads = `${number(run.out[frame])} out, ${number(inside)} inside`;
+    find(".tally").textContent = among.length ? `${heads} (${among.join(", ")})` : heads;
   }
-}
-
-function paint({ pen, x, y }, rings, { fill, stroke, width = 1, dashes = [] }) {
-  pen.beginPath();
-  for (const ring of rings) {
-    ring.forEach((point, index) => pen[index ? "lineTo" : "moveTo"](x(point[0]), y(point[1])));
-    if (ring.length > 2) pen.closePath();
-  }
-  Object.assign(pen, { fillStyle: fill, strokeStyle: stroke, lineWidth: width, lineJoin: "round" });
-  pen.setLineDash(dashes);
-  if (fill) pen.fill();
-  if (stroke) pen.stroke();
-}
-
-function write({ pen, width }, text, x, y, colour, upright = false) {
-  pen.save();
-  Object.assign(pen, { font: "600 12px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
-  Object.assign(pen, { fillStyle: colour, strokeStyle: "#ffffffd0", lineWidth: 3 });
-  pen.setLineDash([]);
-  const half = pen.measureText(text).width / 2;
-  pen.translate(upright ? x : clamp(x, half + 8, width - half - 8), y);
-  pen.rotate(upright ? -Math.PI / 2 : 0);
-  pen.strokeText(text, 0, 0);
-  pen.fillText(text, 0, 0);
-  pen.restore();
-}
-
-function drawFloor(view, { area, flights, slow }) {
-  paint(view, area.map((polygon) => polygon[0]), { fill: FILLS.solid });
-  paint(view, area.flat(), { fill: "#fff", stroke: INK.wall });
-  for (const zone of slow) paint(view, zone.area.flat(), { fill: FILLS.slow });
-  for (const flight of flights) paint(view, [ringOf(flight)], { fill: FILLS.flight, stroke: PORTALS.top });
-}
-
-function drawPortals(view, { portals, bounds }, shut) {
-  const written = [];
-  for (const { name, kind, line, area } of portals) {
-    const closed = kind !== "waypoint" && shut.has(name), colour = closed ? INK.shut : PORTALS[kind];
-    const rings = line ? [line] : area.flat(), width = line && (closed || kind === "exit") ? 5 : 2;
-    paint(view, rings, { fill: area && `${colour}30`, stroke: colour, width, dashes: closed ? [5, 2] : [] });
-    if (kind !== "exit" && !(closed && kind === "door")) continue;
-    const { middle, size } = boundsOf(rings.flat());
-    // The name runs along the opening, on the side away from the middle of the floor, so as not to hide the queue.
-    const upright = size[1] > size[0], across = upright ? 0 : 1;
-    middle[across] += (middle[across] < bounds.middle[across] ? -1 : 1) * (size[across] / 2 + 13 / view.scale);
-    const x = view.x(middle[0]), y = view.y(middle[1]), room = upright ? [14, 80] : [80, 14];
-    const taken = written.some((at) => Math.abs(at[0] - x) < room[0] && Math.abs(at[1] - y) < room[1]);
-    if (taken || x < 0 || x > view.width) continue;
-    written.push([x, y]);
-    write(view, closed ? `\u2068${name}\u2069 (shut)` : name, x, y, closed ? INK.shut : "#066b39", upright);
-  }
-}
-
-function drawScale(view, floorName) {
-  const power = 10 ** Math.floor(Math.log10(100 / view.scale));
-  const metres = [5, 2, 1].map((factor) => factor * power).find((length) => length * view.scale <= 100.01);
-  const right = view.width - 12, left = right - metres * view.scale;
-  view.pen.fillStyle = INK.wall;
-  view.pen.fillRect(left, 21, right - left, 2);
-  write(view, `${number(metres)} m`, (left + right) / 2, 12, INK.wall);
-  write(view, floorName, 0, 14, INK.wall);
 }
