@@ -20,7 +20,7 @@ LEAST_NEAR = 1.5
 
 @dataclass(frozen=True)
 class Passage:
-    """A door, exit, stair, ramp, neck, waypoint or refuge. A flight is one passage, though it has a portal at each end."""
+    """A door, exit, stair, ramp, neck, waypoint or refuge. A flight is one, though it has a portal at each end."""
 
     name: str
     family: str

@@ -6,6 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from wayout.building.plan import Plan
 from wayout.compiled import Array
@@ -81,12 +84,13 @@ def _caption(portal: Entry, repeated: bool) -> str:
     return str(portal["family" if repeated else "name"])
 
 
-def _mark_labels(storey: Storey) -> list[tuple[str, str, list[list[float]]]]:
+def _mark_labels(storey: Storey, view: View) -> list[tuple[str, str, Any]]:
     texts = [(f"{sign['family']} → {sign['to'] or 'nearest exit'}", "sign", sign) for sign in storey.signs]
     texts += [(danger["family"], "danger", danger) for danger in storey.dangers]
     texts += [(f"incident at {plain(one['at'])} s", "danger", one) for one in storey.incidents]
     texts += [(f"guide → {post['exit']}", "post", post) for post in storey.posts if post["exit"]]
-    return [(text, kind, [mark["position"]]) for text, kind, mark in texts]
+    symbol = np.array([[-4, -4], [4, 4]]) / view.scale
+    return [(text, kind, mark["position"] + symbol) for text, kind, mark in texts]
 
 
 def _panel(alike: list[Storey], order: list[str], starts: Sequence[Start], spots: Sequence[Spot], top: float) -> Panel:
@@ -101,7 +105,7 @@ def _panel(alike: list[Storey], order: list[str], starts: Sequence[Start], spots
     for kind in ("exit", "top", "bottom", "door", "waypoint", "refuge"):
         wanted += [(_caption(p, len(alike) > 1), kind, points_of(p)) for p in storey.portals if p["kind"] == kind]
     wanted += [(zone["name"], "slow", points_of(zone)) for zone in storey.slow_zones]
-    wanted += _mark_labels(storey)
+    wanted += _mark_labels(storey, view)
     return Panel(_runs(order, names), storey, view, top, people, problems, place_labels(view, wanted))
 
 

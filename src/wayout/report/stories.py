@@ -46,7 +46,7 @@ def _kinds(table: pd.DataFrame, columns: list[str]) -> tuple[Array, list[tuple[s
 
 
 def story_of(result: Result, person: int) -> list[tuple[float, str]]:
-    """The time and the words of each line of one person's story, as in the report. Raises KeyError for an unknown id."""
+    """The time and words of each line of a person's story, as in the report. Raises KeyError for an unknown id."""
     own = result.people[result.people["id"] == person]
     if own.empty:
         raise KeyError(f"nobody has the id {person!r}; ids go from 0 to {len(result.people) - 1}")
@@ -62,7 +62,7 @@ def telling_people(result: Result) -> dict[str, int]:
         "First to panic": -story[story["event"] == "panicked"].set_index("id")["time"],
         "Most changes": people["changes"][people["changes"] > 0],
         "Longest queueing": people["waiting_time"][people["waiting_time"] > 0],
-        "Last out": people["exit_time"],
+        "Last out" if result.status == "finished" else "Latest to get out": people["exit_time"],
         "Last into a refuge": people["refuge_time"],
         "Still inside": people["distance"][people["outcome"].isin(("inside", "trapped"))],
     }

@@ -23,7 +23,7 @@ _LINES = {
     "set off": "Set off",
     "started early": "Set off early",
     "afraid": "Became afraid",
-    "panicked": "Panicked, and no longer weighed their routes",
+    "panicked": "Panicked",
     "calmed": "Calmed down",
     "learned": "Learned of the exit {}",
     "knows shut": "Learned that {} was shut",
@@ -78,7 +78,8 @@ def line(event: str, why: str, name: str) -> str:
         reason = f"mostly from {SOURCES[why]}" if why else ""
     else:
         reason = (_LEARNED if event in ("learned", "knows shut", "knows open") else {}).get(why, _BECAUSE.get(why, ""))
-    return ", ".join(filter(None, (_LINES[event].format(quoted(name)), reason))) + "."
+    outcome = "and no longer weighed their routes" if event == "panicked" else ""
+    return ", ".join(filter(None, (_LINES[event].format(quoted(name)), reason, outcome))) + "."
 
 
 def happening(event: Event) -> str:

@@ -94,14 +94,15 @@ export class Crowd {
     for (let at = first, joined = false; at < end; at++) {
       const seen = scene.shows.get(run.surface[at])?.(run.x[at], run.y[at]);
       if (seen) pen[joined ? "lineTo" : "moveTo"](view.x(run.x[at]), view.y(run.y[at]));
-      joined = seen;
+      const own = run.firstFrame[chosen] + at - first;
+      joined = seen && run.times[own + 1] - run.times[own] <= LONGEST_GLIDE;
     }
     if (disc) {
       pen.moveTo(disc.x + disc.radius + 6, disc.y);
       pen.arc(disc.x, disc.y, disc.radius + 6, 0, 2 * Math.PI);
     }
     pen.setLineDash([]);
-    for (const [strokeStyle, lineWidth] of [["#fff", 5], [CHOSEN, 2.5]]) Object.assign(pen, { strokeStyle, lineWidth }).stroke();
+    for (const [strokeStyle, lineWidth] of [["#fff", 6], [CHOSEN, 2.5]]) Object.assign(pen, { strokeStyle, lineWidth }).stroke();
     if (disc) label(view, `Person ${run.id[chosen]}`, disc.x, disc.y - disc.radius - 17, CHOSEN);
   }
 }

@@ -51,7 +51,7 @@ export function paint({ pen, x, y }, rings, { fill, stroke, width = 1, dashes = 
 function write({ pen, width }, text, x, y, colour, upright = false) {
   pen.save();
   Object.assign(pen, { font: "600 12px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
-  Object.assign(pen, { fillStyle: colour, strokeStyle: "#ffffffd0", lineWidth: 3 });
+  Object.assign(pen, { fillStyle: colour, strokeStyle: "#fff", lineWidth: 4, lineJoin: "round" });
   pen.setLineDash([]);
   const half = pen.measureText(text).width / 2;
   pen.translate(upright ? x : clamp(x, half + 8, width - half - 8), y);

@@ -9,7 +9,7 @@ const SYMBOLS = {
     fill: "#000", stroke: "#fff", width: 3,
     path: "M0-2l4-4l2 2l-4 4l4 4l-2 2l-4-4l-4 4l-2-2l4-4l-4-4l2-2Z",
   },
-  sign: { fill: "#0a8f4d", stroke: "#fff", width: 2, path: "M-6-4h12v8h-12Z" },
+  sign: { fill: "#b9f0cf", stroke: "#044d29", width: 2, path: "M-6-7h12v8h-5.5v6h-1v-6h-5.5Z" },
   danger: { fill: "#ffe14d", stroke: "#1c2733", width: 2, path: "M0-8l8 14h-16Z" },
   incident: {
     fill: "#ffe14d", stroke: "#1c2733", width: 2,
@@ -68,8 +68,8 @@ export function drawSigns(view, { signs }, time) {
   for (const { position, turns } of signs) {
     const x = view.x(position[0]), y = view.y(position[1]), [, to] = turns.findLast(([at]) => at <= time);
     drawSymbol(view, "sign", x, y);
-    if (written.some((at) => Math.abs(at[0] - x) < 90 && Math.abs(at[1] - y) < 14)) continue;
+    if (written.some((at) => Math.abs(at[0] - x) < 120 && Math.abs(at[1] - y) < 14)) continue;
     written.push([x, y]);
-    label(view, `to \u2068${to ?? "nearest exit"}\u2069`, x, y - 13, "#066b39");
+    label(view, `sign to \u2068${to ?? "nearest exit"}\u2069`, x, y - 16, "#066b39");
   }
 }

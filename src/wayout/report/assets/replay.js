@@ -268,6 +268,6 @@ export class Replay {
       return passed ? [`${number(passed)} ${what}`] : [];
     });
     const heads = `${number(run.out[frame])} out, ${number(inside)} inside`;
-    find(".tally").textContent = among.length ? `${heads} (${among.join(", ")})` : heads;
+    find(".tally").replaceChildren(heads, among.length ? make("small", ` (${among.join(", ")})`) : "");
   }
 }
