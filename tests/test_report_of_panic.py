@@ -83,6 +83,7 @@ def test_people_in_a_refuge_are_safe_and_still_in_the_building(report):
     assert "they are still in the building" in answer
     assert "everyone " not in answer
     assert "still there" not in text
+    assert "bay" not in text[text.index("Flow at doors") : text.index("When floors")]
     assert stories.story_of(result, 20)[-1][1].startswith("Reached the refuge “bay”")
 
 

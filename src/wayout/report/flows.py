@@ -100,7 +100,11 @@ def flows(crossings: pd.DataFrame, queues: pd.DataFrame, passages: dict[str, Pas
         name: rows.groupby("time")["people"].sum() for name, rows in queues.assign(name=waiting_for).groupby("name")
     }
     found = {name: _flow(passages[str(name)], rows, sizes.get(name)) for name, rows in crossings.groupby("name")}
-    every = (found.get(name, Flow(passage)) for name, passage in passages.items() if passage.kind != "waypoint")
+    every = (
+        found.get(name, Flow(passage))
+        for name, passage in passages.items()
+        if passage.kind not in ("waypoint", "refuge")
+    )
     return [flow for flow in every if flow.passage.kind != "neck" or flow.saturated]
 
 

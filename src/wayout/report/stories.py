@@ -14,7 +14,7 @@ MOST_LINES = 2_000_000
 """That a browser unpacks in a moment."""
 _STRESSED = {"changed exit": "turn", "changed route": "turn", "panicked": "bad", "hurt": "bad", "fell": "bad"}
 _TRAITS = ["group", "kind", "style"]
-_STEPS = {"speed": 0.01, "distance": 0.1, "waiting_time": 1, "extreme_time": 1, "changes": 1}
+_STEPS = {"speed": 0.01, "distance": 0.1, "waiting_time": 1, "extreme_time": 1}
 
 
 def _lines(result: Result, people: pd.DataFrame) -> pd.DataFrame:
@@ -66,7 +66,7 @@ def telling_people(result: Result) -> dict[str, int]:
         "Last into a refuge": people["refuge_time"],
         "Still inside": people["distance"][people["outcome"].isin(("inside", "trapped"))],
     }
-    return {label: int(values.idxmax()) for label, values in highest.items() if values.notna().any()}
+    return {label: int(some.index[some.argmax()]) for label, some in highest.items() if some.notna().any()}
 
 
 @dataclass(frozen=True)
@@ -74,9 +74,11 @@ class Stories:
     packed: str
     told: int
     """People whose story is in the page."""
+    has_choices: bool
+    """Where all simply take the nearest exit, no change of it is recorded, and a count of 0 would mislead."""
 
 
-def _packed(result: Result, people: pd.DataFrame) -> str:
+def _packed(result: Result, people: pd.DataFrame, *, chose: bool) -> str:
     lines, summary = _lines(result, people), result.summary
     sentence, sentences = _kinds(lines, ["event", "why", "name"])
     trait, traits = _kinds(people, _TRAITS)
@@ -88,7 +90,7 @@ def _packed(result: Result, people: pd.DataFrame) -> str:
         "sources": wording.SOURCES,
         "panicsAbove": 1 - result.scenario.panic.rationality,
     }
-    steps = _STEPS | ({"health": 0.01} if summary["harm_modelled"] else {})
+    steps = _STEPS | ({"health": 0.01} if summary["harm_modelled"] else {}) | ({"changes": 1} if chose else {})
     columns: dict[str, tuple[Array, float]] = {
         "id": (people["id"].to_numpy(), 1),
         "trait": (trait, 1),
@@ -118,8 +120,9 @@ def pack_stories(result: Result, first: list[int], drawn: Array | None, room: in
     order = np.lexsort([spread, *(-np.asarray(rank, int) for rank in ranks[::-1])])
     lines = np.bincount(result.story["id"], minlength=len(people))[order] + 3
     told = int(np.searchsorted(np.cumsum(lines), MOST_LINES, side="right"))
+    chose = bool((result.story["event"] == "chose").any() or people["changes"].any())
     while told > 0:
-        if len(packed := _packed(result, people.iloc[np.sort(order[:told])])) <= room:
-            return Stories(packed, told)
+        if len(packed := _packed(result, people.iloc[np.sort(order[:told])], chose=chose)) <= room:
+            return Stories(packed, told, chose)
         told = int(told * 0.9 * room / len(packed))
     return None
