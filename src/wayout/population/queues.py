@@ -35,6 +35,8 @@ class _Approach:
     spots: Array
     metres: Array
     """From each spot to the crossing."""
+    in_line: Array
+    """Metres by which each is not far enough aside."""
     starts: Array
     ends: Array
 
@@ -50,6 +52,8 @@ class Queues:
         self._seconds_each = on_storey / np.maximum(crossings["capacity"], 0.1)
         self._met = np.zeros(len(self._streams.sizes))
         """How many guides each stream passes."""
+        self._unmet = np.ones(len(self._streams.legs), bool)
+        """For each leg, whether its stream has no guide on that storey, and has passed none before."""
         self._guides = np.zeros(len(crossings))
         self._approaches: dict[int, _Approach] = {}
 
@@ -57,14 +61,21 @@ class Queues:
         return np.asarray(self._streams.passes @ (self._streams.sizes * shares) * self._seconds_each)
 
     def _neediest(self) -> int | None:
-        whole, unmet = self._seconds(1.0), self._seconds(self._met == 0)
+        whole, (crossing, stream) = self._seconds(1.0), self._streams.legs[self._unmet, :2].T
+        unmet = np.bincount(crossing, self._streams.sizes[stream], len(whole)) * self._seconds_each
         unmet *= (unmet >= 0.5 * whole) & (unmet >= WORTH_A_GUIDE * whole.max())
         need = unmet if unmet.any() else self._seconds(1 / (1 + self._met)) / (1 + self._guides)
         return int(need.argmax()) if need.any() else None
 
     def _count(self, crossing: int) -> None:
         self._guides[crossing] += 1
-        self._met[self._streams.legs[self._streams.legs[:, 0] == crossing, 1]] += 1
+        passed, stream, route, station, _ = self._streams.legs.T
+        togo, storey = self._streams.routes.togo[route, station], self._building.places.crossings["from_surface"]
+        met_at = np.full(len(self._met), -np.inf)
+        met_at[stream[passed == crossing]] = togo[passed == crossing]
+        passes = np.isfinite(met_at)
+        self._met += passes
+        self._unmet &= ~(passes[stream] & ((storey[passed] == storey[crossing]) | (togo < met_at[stream])))
 
     def _metres(self, ground: Ground, points: Array, crossing: int) -> tuple[Array, Array]:
         """From points to a crossing, and the detour that it is for someone there who has its stream's goal."""
@@ -73,6 +84,10 @@ class Queues:
         _, _, route, station, _ = legs[streams.sizes[legs[:, 1]].argmax()]
         portal = int(building.places.crossings["portal"][crossing])
         there = find_routes(building, streams.passage, [((portal,), width)])
+        # A way counts only if it leads on through its portal, which one that ends at a door does not by itself.
+        for gate in building.ways.gates[building.ways.gates["crossing"] == crossing]:
+            stations = slice(gate["first_station"], gate["end_station"])
+            there.onward[0, stations] = building.ways.vertices["twin"][stations]
         zones = building.zones_at(ground.storey, points)
         metres = metres_to_go(building.sight, building.ways, there, points, zones, width, 0)
         direct = metres_to_go(building.sight, building.ways, streams.routes, points, zones, route % classes, route)
@@ -85,7 +100,11 @@ class Queues:
             metres, detour = self._metres(ground, ground.spots, crossing)
             # Beyond the portal the detour is twice the distance to it.
             before = np.isfinite(metres) & (detour < 0.5 * metres)
-            self._approaches[crossing] = _Approach(ground.spots[before], metres[before], starts, ends)
+            gates, middle, spots = self._building.ways.gates, ends.mean(axis=0), ground.spots[before]
+            gate = gates[gates["crossing"] == crossing][0]
+            ahead = middle - 2 * UPSTREAM * np.array([gate["nx"], gate["ny"]])
+            aside = shapely.distance(shapely.points(spots), shapely.LineString([starts.mean(axis=0), middle, ahead]))
+            self._approaches[crossing] = _Approach(spots, metres[before], np.maximum(ASIDE - aside, 0), starts, ends)
         return self._approaches[crossing]
 
     def _best_spots(self, ground: Ground, crossing: int) -> Array:
@@ -93,12 +112,10 @@ class Queues:
         starts, ends = approach.starts, approach.ends
         farthest = max(UPSTREAM, float(np.quantile(np.hypot(*(starts - ends).T), 0.8)))
         cost = np.abs(approach.metres - min(UPSTREAM + APART * reach * self._guides[crossing], farthest))
-        gates, middle = self._building.ways.gates, ends.mean(axis=0)
-        gate = gates[gates["crossing"] == crossing][0]
-        axis = shapely.LineString([starts.mean(axis=0), middle, middle - reach * np.array([gate["nx"], gate["ny"]])])
-        cost += np.maximum(ASIDE - shapely.distance(shapely.points(approach.spots), axis), 0)
+        cost += approach.in_line
         if len(ground.guides):
-            cost += _TOO_CLOSE * np.maximum(APART * reach - KDTree(ground.guides).query(approach.spots)[0], 0)
+            apart = KDTree(ground.guides).query(approach.spots, distance_upper_bound=APART * reach)[0]
+            cost += _TOO_CLOSE * np.maximum(APART * reach - apart, 0)
         best = np.argsort(cost, kind="stable")[:_SHORTLIST]
         spots, paths = approach.spots[best], shapely.linestrings(np.stack([starts, ends], axis=1))
         places = shapely.points(spots)[:, None]
