@@ -66,7 +66,7 @@ def telling_people(result: Result) -> dict[str, int]:
         "Last into a refuge": people["refuge_time"],
         "Still inside": people["distance"][people["outcome"].isin(("inside", "trapped"))],
     }
-    return {label: int(some.index[some.argmax()]) for label, some in highest.items() if some.notna().any()}
+    return {label: int(some.index[int(some.argmax())]) for label, some in highest.items() if some.notna().any()}
 
 
 @dataclass(frozen=True)
