@@ -62,9 +62,7 @@ def nanoseconds(scenario):
 
 
 def main():
-    print(
-        "| Scene | People | Asleep (ns per person-step) | Awake | Awake over asleep | Awake over its step without the mind |"
-    )
+    print("| Scene | People | Asleep (ns per person-step) | Awake | Over asleep | Over the rest of its own step |")
     print("| --- " * 6 + "|")
     for scene in (small(), *SCENES, crush()):
         scenarios = scene.scenario(), whole_mind(scene)

@@ -227,7 +227,7 @@ def test_no_input_gives_a_traceback(changes):
         assert simulation.result().summary["placed"] > 0
 
 
-@pytest.mark.parametrize("example", [examples.STARTER, examples.DEMO, examples.TOWER], ids=lambda path: path.stem)
+@pytest.mark.parametrize("example", examples.EXAMPLES.values(), ids=lambda path: path.stem)
 def test_the_examples_are_sound_and_meet_the_schema(example):
     checked = wayout.check(example)
     assert not checked.problems

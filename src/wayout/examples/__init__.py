@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-DEMO = Path(__file__).with_name("office.yaml")
+DEMO = Path(__file__).with_name("concert.yaml")
 STARTER = Path(__file__).with_name("starter.yaml")
 TOWER = Path(__file__).with_name("tower.yaml")
 EXAMPLES = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.yaml"))}

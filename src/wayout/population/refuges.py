@@ -34,8 +34,8 @@ def refuge_warnings(reach: Reach, people: Array) -> list[Problem]:
             message = f"a wheelchair cannot get into '{portal.name}'; enlarge it, or move it away from the wall"
         elif coming > portal.room:
             message = (
-                f"'{portal.name}' is the nearest refuge of {coming:,} who need one, and has room for {portal.room:,} at "
-                f"{FLOOR_FOR_EACH:.2f} m² each; enlarge it, or add another"
+                f"'{portal.name}' is the nearest refuge of {coming:,} who need one, and has room for "
+                f"{portal.room:,} at {FLOOR_FOR_EACH:.2f} m² each; enlarge it, or add another"
             )
         else:
             continue

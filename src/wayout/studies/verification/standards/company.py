@@ -29,9 +29,10 @@ def group() -> Findings:
 
 
 def _second_exit(variants: dict[str, Changes], note: str) -> Findings:
+    alone: dict[str, Changes] = {"alone": {}}
     taken = {
         name: [100.0 * (run.people["exit"][0] == "exit 2") for run in repeated("equal-exits", changes, CHOICE_RUNS)]
-        for name, changes in ({"alone": {}} | variants).items()
+        for name, changes in (alone | variants).items()
     }
     rows = [exceeds(f"Exit 2 is taken: {name}, against alone", taken[name], taken["alone"], "%") for name in variants]
     runs = np.arange(1, CHOICE_RUNS + 1)
