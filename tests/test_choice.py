@@ -22,6 +22,7 @@ def test_nobody_knows_that_a_door_is_shut_until_they_see_it():
     unaware, aware = run(case), run(case | {"knowledge": {"closures": "known"}})
     assert told(unaware, "knows shut").time.item() > 8
     assert (told(unaware, "knows shut").why.item(), told(unaware, "knows shut").name.item()) == ("sight", "west")
+    assert told(unaware, "changed exit")[["why", "name"]].to_numpy().tolist() == [["shut", "east"]]
     assert unaware.people.distance[0] > 35 > 21 > aware.people.distance[0]
     announced = run(case | {"events": [*case["events"], {"at": 2, "announce": {"shut": "west", "clarity": 1}}]})
     assert announced.people.distance[0] < 23

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from wayout.version import __version__
 
 if TYPE_CHECKING:
-    from wayout.report import verify, write_report, write_study
+    from wayout.report import story_of, verify, write_report, write_study
     from wayout.results import Result, ResultError
     from wayout.scenario import Scenario, ScenarioError
     from wayout.simulation import Simulation, check, load, run
@@ -27,6 +27,7 @@ __all__ = [
     "ensemble",
     "load",
     "run",
+    "story_of",
     "verify",
     "write_report",
     "write_study",
@@ -45,6 +46,7 @@ _HOMES = {
     "ensemble": "studies.ensembles",
     "load": "simulation",
     "run": "simulation",
+    "story_of": "report",
     "verify": "report",
     "write_report": "report",
     "write_study": "report",

@@ -18,9 +18,9 @@ exits:
   - {name: main entrance, line: [[-8, 9], [-8, 11]]}
   - {name: north exit, line: [[19, 20], [20.6, 20]]}
   - {name: south exit, line: [[19, 0], [20.6, 0]]}
-signs:
-  - {name: north sign, position: [19.8, 20], facing: [0, -1], to: north exit, size: 0.15, brightness: 0.3}
-  - {name: south sign, position: [19.8, 0], facing: [0, 1], to: south exit, size: 0.15, brightness: 0.3}
+signs:      # They hang from the ceiling, and are dim in the stage light.
+  - {name: north sign, position: [19.8, 18.5], to: north exit, size: 0.12, brightness: 0.15}
+  - {name: south sign, position: [19.8, 1.5], to: south exit, size: 0.12, brightness: 0.15}
 people:
   - name: audience
     count: 610
@@ -45,4 +45,12 @@ variants:
       # A bang and flames on the stage.
       events: &incident [{at: 0, incident: {position: [25, 10], radius: 25, strength: 1.3, lasts: 600}}]
   - name: "C: incident and guides"
-    set: {panic.model: emotion, events: *incident, guides.count: 6}
+    set:
+      panic.model: emotion
+      events: *incident
+      guides.posts:
+        - {position: [3, 5]}
+        - {position: [3, 15]}
+        - {position: [13, 10]}
+        - {position: [16, 2]}
+        - {position: [16, 18]}

@@ -18,6 +18,7 @@ from wayout.mind.scene import (
     is_rational,
     knows,
     learn,
+    portal_of,
     route_to,
     tell,
     way_by,
@@ -103,7 +104,7 @@ def _cost(scene: Scene, nearer: Array, who: int, model: int, way_out: int, stati
         cost = seconds * max(metres, 1.0) / scene.exits[way_out].capacity
     else:
         cost = metres * (1 + (model == CONGESTION) * max(scene.exits[way_out].queueing, 0.0) / QUEUE_SCALE)
-    portal = scene.crossings[ways.gates[ways.vertices[station].gate].crossing].portal
+    portal = portal_of(scene, station)
     shunning = 1.0 if not shunned else IMPASSE if mind.urge == BLOCKED else SHUNNING
     return float64(cost * stretch * _leaning(scene, mind, way_out, portal) * shunning)
 
@@ -168,11 +169,6 @@ def commit(scene: Scene, mind: Record) -> None:
 
 
 @inlined
-def _portal_of(scene: Scene, station: int) -> int:
-    return int64(scene.crossings[scene.ways.gates[scene.ways.vertices[station].gate].crossing].portal)
-
-
-@inlined
 def _shun(scene: Scene, mind: Record, portal: int, least: float) -> None:
     for slot in range(SHUNNED - 1, 0, -1):
         mind.shunned[slot], mind.shunned_until[slot] = mind.shunned[slot - 1], mind.shunned_until[slot - 1]
@@ -215,22 +211,22 @@ def _think(scene: Scene, nearer: Array, who: int, first: bool) -> None:
     join_queues(scene, nearer, who, -1.0)
     scene.exits[own].queueing -= queueing
     if free and why == BLOCKED:
-        _shun(scene, mind, _portal_of(scene, station), 1e-2)
+        _shun(scene, mind, portal_of(scene, station), 1e-2)
     cost, none = _cost(scene, nearer, who, model, own, station, walk), int64(NONE)
     best = Option(cost, none, none, none, none)
     if free:
         bar = min((1 - choice.least_gain) * cost, cost - LEAST_SECONDS if model == QUICKEST else cost)
         best = best_option(scene, nearer, who, model, bar, none, float64(SHUT_COST))
         mind.urge = NONE
-    if best.exit != NONE and (best.exit != own or _portal_of(scene, best.station) != _portal_of(scene, station)):
+    if best.exit != NONE and (best.exit != own or portal_of(scene, best.station) != portal_of(scene, station)):
         if not first:
             person.changes += 1
             if why != BLOCKED:
-                _shun(scene, mind, _portal_of(scene, station) if best.exit == own else scene.exits[own].portal, 0.0)
+                _shun(scene, mind, portal_of(scene, station) if best.exit == own else scene.exits[own].portal, 0.0)
             why = why if why != NONE else OTHERS if best.exit == mind.herd_exit and choice.herding > 0 else NONE
             why = why if why != NONE else RETHOUGHT if model == NEAREST else QUEUE
             same = best.exit == own
-            place = _portal_of(scene, best.station) if same else scene.exits[best.exit].portal
+            place = portal_of(scene, best.station) if same else scene.exits[best.exit].portal
             tell(scene, who, CHANGED_ROUTE if same else CHANGED_EXIT, why, place)
             commit(scene, mind)
         take(scene, person, mind, best)

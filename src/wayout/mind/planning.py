@@ -14,12 +14,13 @@ from wayout.mind.scene import (
     UNDECIDED,
     Scene,
     exits_known,
+    portal_of,
     route_to,
     tell,
     true_view,
     way_by,
 )
-from wayout.state.minds import BLOCKED, NONE, RETHOUGHT, WAY_SHUT, WENT_EXPLORING
+from wayout.state.minds import BLOCKED, CHANGED_EXIT, NONE, RETHOUGHT, WAY_SHUT, WENT_EXPLORING
 from wayout.state.people import WALKING
 
 LONGER = 0.5
@@ -59,6 +60,18 @@ def _find_target(scene: Scene, nearer: Array, who: int, weighs: bool, why: int) 
         head_for(scene, person, mind, target)
 
 
+@helper
+def _nearest_exit(scene: Scene, who: int, view: int) -> int:
+    """Its portal, by a view; NONE if no way is open."""
+    route = route_to(scene, scene.people[who], view, ANY_EXIT)
+    metres, station, _ = way_by(scene, scene.people[who], route)
+    if metres >= SHUT_COST:
+        return int64(NONE)
+    while scene.routes.onward[route, station] >= 0:
+        station = int64(scene.routes.onward[route, station])
+    return portal_of(scene, station)
+
+
 @kernel
 def settle(scene: Scene, nearer: Array, some: Array, views: Array, weighs: bool) -> None:
     """Give each of some people their view, and find another target for those whose route it cuts.
@@ -72,6 +85,12 @@ def settle(scene: Scene, nearer: Array, some: Array, views: Array, weighs: bool)
         if person.activity != WALKING:
             continue
         if target in (UNDECIDED, ANY_EXIT, ROAM, REFUGE):
+            if target == ANY_EXIT and not weighs and view != old_view:
+                before, after = _nearest_exit(scene, who, old_view), _nearest_exit(scene, who, view)
+                if before != NONE and after not in (NONE, before):
+                    person.changes += 1
+                    lost = _metres(scene, who, view, target) > _metres(scene, who, old_view, target)
+                    tell(scene, who, CHANGED_EXIT, WAY_SHUT if lost else RETHOUGHT, after)
             why = mind.urge if mind.urge != NONE else RETHOUGHT
             if person.chooses or target == ANY_EXIT:
                 _find_target(scene, nearer, who, weighs and person.chooses, int64(why))
@@ -86,7 +105,7 @@ def settle(scene: Scene, nearer: Array, some: Array, views: Array, weighs: bool)
         if lost and person.chooses:
             _find_target(scene, nearer, who, weighs, int64(WAY_SHUT))
         else:
-            mind.urge = WAY_SHUT if old_view != view and metres + LONGER < mind.togo else mind.urge
+            mind.urge = RETHOUGHT if old_view != view and metres + LONGER < mind.togo else mind.urge
             head_for(scene, person, mind, target)
 
 

@@ -140,6 +140,11 @@ def route_to(scene: Scene, person: Record, view: int, target: int) -> int:
 
 
 @inlined
+def portal_of(scene: Scene, station: int) -> int:
+    return int64(scene.crossings[scene.ways.gates[scene.ways.vertices[station].gate].crossing].portal)
+
+
+@inlined
 def true_view(scene: Scene, person: Record) -> int:
     return int64(scene.clock[0].truth[int64(person.step_free)])
 

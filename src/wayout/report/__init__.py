@@ -2,7 +2,8 @@
 
 from wayout.report.page import write_report
 from wayout.report.plan_figure import draw_plan
+from wayout.report.stories import story_of
 from wayout.report.study_page import write_study
 from wayout.report.verification import verify
 
-__all__ = ["draw_plan", "verify", "write_report", "write_study"]
+__all__ = ["draw_plan", "story_of", "verify", "write_report", "write_study"]

@@ -74,11 +74,9 @@ class Stories:
     packed: str
     told: int
     """People whose story is in the page."""
-    has_choices: bool
-    """Where all simply take the nearest exit, no change of it is recorded, and a count of 0 would mislead."""
 
 
-def _packed(result: Result, people: pd.DataFrame, *, chose: bool) -> str:
+def _packed(result: Result, people: pd.DataFrame) -> str:
     lines, summary = _lines(result, people), result.summary
     sentence, sentences = _kinds(lines, ["event", "why", "name"])
     trait, traits = _kinds(people, _TRAITS)
@@ -90,7 +88,7 @@ def _packed(result: Result, people: pd.DataFrame, *, chose: bool) -> str:
         "sources": wording.SOURCES,
         "panicsAbove": 1 - result.scenario.panic.rationality,
     }
-    steps = _STEPS | ({"health": 0.01} if summary["harm_modelled"] else {}) | ({"changes": 1} if chose else {})
+    steps = _STEPS | ({"health": 0.01} if summary["harm_modelled"] else {}) | {"changes": 1}
     columns: dict[str, tuple[Array, float]] = {
         "id": (people["id"].to_numpy(), 1),
         "trait": (trait, 1),
@@ -120,9 +118,8 @@ def pack_stories(result: Result, first: list[int], drawn: Array | None, room: in
     order = np.lexsort([spread, *(-np.asarray(rank, int) for rank in ranks[::-1])])
     lines = np.bincount(result.story["id"], minlength=len(people))[order] + 3
     told = int(np.searchsorted(np.cumsum(lines), MOST_LINES, side="right"))
-    chose = bool((result.story["event"] == "chose").any() or people["changes"].any())
     while told > 0:
-        if len(packed := _packed(result, people.iloc[np.sort(order[:told])], chose=chose)) <= room:
-            return Stories(packed, told, chose)
+        if len(packed := _packed(result, people.iloc[np.sort(order[:told])])) <= room:
+            return Stories(packed, told)
         told = int(told * 0.9 * room / len(packed))
     return None

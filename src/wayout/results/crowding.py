@@ -48,9 +48,9 @@ def _sample(
         tally.peak = max(tally.peak, density)
         tally.congested += share * (density > CONGESTED)
         tally.extreme += share * (density > limit.extreme)
-        waited[index].extreme += INTERVAL * (density > limit.extreme)
         if person.activity >= SHELTERED:
             continue
+        waited[index].extreme += INTERVAL * (density > limit.extreme)
         tally.stay, tally.panic = tally.stay + INTERVAL, tally.panic + INTERVAL * panic
         tally.peak_panic, now.peak, now.mean = max(tally.peak_panic, panic), max(now.peak, panic), now.mean + panic
         now.inside, now.afraid = now.inside + 1, now.afraid + (panic > FEAR)
