@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from minds import EMOTION, after, hall, last_out, only, standing, told, variant
+from minds import EMOTION, FOLDER, after, hall, last_out, only, standing, told, variant
 
 import wayout
 
@@ -165,7 +165,7 @@ def test_the_decisive_change_only_when_their_route_is_lost():
 
 def test_the_hesitant_reconsider_sooner_than_others():
     def times(**styles):
-        choice = {"model": "congestion", "commitment": 0, "styles": styles}
+        choice = {"model": "congestion", "commitment": 5, "styles": styles}
         return told(run(hall(CROWD, choice=choice)), "changed exit").time
 
     assert times(hesitant=1).min() == 10
@@ -228,3 +228,22 @@ def test_the_mind_gives_the_same_run_on_any_number_of_threads_and_with_frames():
     assert one.people.equals(two.people)
     assert one.story.equals(two.story)
     assert np.ptp(one.people.panic) > 0.3
+
+
+def test_strangers_find_their_way_out_of_a_furnished_office():
+    scenario = wayout.load(FOLDER / "office.yaml").to_dict()
+    few = [
+        {key: group[key] for key in ("floor", "area") if key in group} | {"count": 1} for group in scenario["people"]
+    ]
+    knowing, lost = (run(scenario | {"people": [group | more for group in few]}) for more in ({}, {"familiarity": 0}))
+    assert 1.2 < lost.people.distance.mean() / knowing.people.distance.mean() < 4
+
+
+def test_an_announcement_is_the_alarm_for_those_who_enter_later():
+    case = hall([{"count": 5, "arrival": 20}], alarm={"at": 300}, events=[{"at": 10, "announce": {}}])
+    assert run(case).people.start_time.max() < 21
+
+
+def test_nobody_has_news_after_they_are_out():
+    result = run(hall(CROWD, knowledge={"closures": "known"}, events=[{"at": 30, "close": "west"}]))
+    assert (result.story.time <= result.people.exit_time.to_numpy()[result.story.id]).all()

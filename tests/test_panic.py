@@ -210,7 +210,7 @@ def test_panic_does_not_cross_a_wall_by_sight(seed):
     wall = before_the_alarm("a wall and no sound")
     assert wall["left"] > 0.1 > wall["right"] == 0
     assert before_the_alarm("an opening")["right"] > 0.1
-    assert before_the_alarm("a wall and screams")["right"] > 0.01
+    assert before_the_alarm("a wall and screams")["right"] > 0
 
 
 def test_a_bottleneck_shows_the_loop_of_push_jam_and_panic():

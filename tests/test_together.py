@@ -119,3 +119,28 @@ def test_the_demo_is_calm_around_its_guides(seed):
     )
     near, far = (np.average(some.mean_panic, weights=some.person_time) for some in (tiles[apart < 3], tiles[apart > 8]))
     assert near < 0.6 * far
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_families_do_not_jam_a_stair(seed):
+    people = {"floor": "level", "count": 80}
+    alone, together = (wayout.run(TOWER | {"people": [people | more]}, seed, None) for more in ({}, {"family_size": 4}))
+    assert together.evacuation_time < 1.3 * alone.evacuation_time
+
+
+def test_companions_take_the_stairs_when_the_ramp_shuts():
+    ends = {end: {"floor": f"level {n}", "line": [[8, 12], [10, 12]]} for end, n in (("top", 1), ("bottom", 0))}
+    people = [
+        {"name": "walkers", "floor": "level 1", "count": 4, "family_size": 2},
+        SEATED | {"count": 2, "family_of": "walkers"},
+    ]
+    case = TOWER | {"people": people, "ramps": [{"name": "ramp", "length": 40} | ends]}
+    case["refuges"] = [{"floor": "level 1", "area": [16, 8, 20, 12]}]
+    assert wayout.run(case).crossings.name.value_counts().to_dict() == {"ramp": 6, "front": 6}
+    summary = wayout.run(case | {"events": [{"at": 0.5, "close": "ramp"}]}).summary
+    assert (summary["status"], summary["evacuated"], summary["in_refuge"]) == ("finished", 4, 2)
+
+
+def test_a_guide_keeps_nobody_from_entering():
+    case = hall([{"positions": [[15, 5]], "arrival": 5}], guides={"posts": [{"position": [15.1, 5]}]})
+    assert wayout.run(case).status == "finished"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayout.building.arrays import record
+from wayout.building.arrays import FLOOR, record
 from wayout.building.routes import SHUT_COST
 from wayout.compiled import Array, Record, float64, inlined, int64, kernel
 from wayout.mind.choosing import head_for
@@ -21,6 +21,12 @@ _FAMILY = record(first="i4", end="i4", searched="f4")
 
 DAWDLE = 0.25
 """The least share of their pace for one who is ahead. If they stood, they could block the way for the rest."""
+NO_DAWDLING = 0.7
+NO_TURNING = 3.0
+"""Strangers close by, among whom nobody slows down, or turns back."""
+MISSED_AFTER = 3.0
+REUNITED = 2.0
+"""Seconds and metres."""
 
 
 class Families(NamedTuple):
@@ -38,6 +44,11 @@ def families_of(people: Array, is_child: Array) -> Families:
     families = np.zeros(len(first), _FAMILY)
     families["first"], families["end"] = first, first + counts
     return Families(families, members, is_child[members])
+
+
+def leave_family(people: Array, minds: Array, who: Array) -> None:
+    people["family"][who], people["chooses"][who] = NONE, people["chooses"][who] | minds["led"][who]
+    minds["errand"][who], minds["pace"][who], minds["searching"][who] = NONE, 1, False
 
 
 @inlined
@@ -94,22 +105,31 @@ def _go_to(scene: Scene, who: int, other: int) -> None:
 
 
 @inlined
-def _heed_the_last(scene: Scene, who: int, last: int, is_child: bool) -> bool:
-    """Slow down for them; or, if they are missing, go back, while a child waits. Returns whether they are missing."""
-    mind, rules = scene.minds[who], scene.settings.families[0]
-    missing = who != last and _apart(
-        scene, who, last, min(rules.spread, rules.missing) if mind.searching else rules.missing
-    )
+def _heed_the_last(scene: Scene, who: int, last: int, is_child: bool, child_is_last: bool) -> bool:
+    """Slow down for them; or, if they are missing, go back, while a child waits. Returns whether they are missing.
+
+    On a flight or in a crowd people go with the flow, and regroup where there is room.
+    """
+    person, mind, rules = scene.people[who], scene.minds[who], scene.settings.families[0]
+    others = mind.strangers if scene.sight.surfaces[person.surface].kind == FLOOR else math.inf
+    apart = who != last and _apart(scene, who, last, min(REUNITED, rules.missing) if mind.searching else rules.missing)
+    mind.apart_for = mind.apart_for + scene.clock[0].tick if apart else 0.0
+    # A grown-up who is coming along in the stream needs no fetching.
+    needed = child_is_last or scene.minds[last].strangers < NO_TURNING
+    on_floor = scene.sight.surfaces[scene.people[last].surface].kind == FLOOR
+    missing = apart and on_floor and needed
+    missing = missing and (mind.searching or (mind.apart_for >= MISSED_AFTER and others < NO_TURNING))
     if missing:
-        mind.pace, mind.fresh_starts = not is_child, mind.fresh_starts + 1
+        mind.pace = not is_child
+        mind.fresh_starts += person.speed > DAWDLE * person.free_speed
         if not is_child:
             _go_to(scene, who, last)
             if not mind.searching:
                 tell(scene, who, WENT_BACK, NONE, NONE)
-    else:
+    elif others < NO_DAWDLING:
         mind.pace *= min(max(2 - (scene.minds[last].togo - mind.togo) / rules.spread, DAWDLE), 1.0)
     mind.searching = missing
-    return missing
+    return bool(missing)
 
 
 @inlined
@@ -130,6 +150,7 @@ def keep_together(scene: Scene, kin: Families) -> None:
     rules, members = scene.settings.families[0], kin.members
     for number in range(len(kin.families)):
         family, leader, last, slowest, searching = kin.families[number], int64(NONE), int64(NONE), math.inf, False
+        child_is_last, slowest_togo = False, 0.0
         _start_together(scene, members, family)
         for k in range(family.first, family.end):
             who = members[k]
@@ -138,8 +159,10 @@ def keep_together(scene: Scene, kin: Families) -> None:
                 if mind.errand != NONE and mind.target != ROAM:
                     mind.togo = way_by(scene, person, route_to(scene, person, mind.belief, mind.target))[0]
                 leader = who if leader == NONE else leader
-                last = who if last == NONE or mind.togo > scene.minds[last].togo else last
-                slowest = min(slowest, person.free_speed * own_haste(scene, mind))
+                if last == NONE or mind.togo > scene.minds[last].togo:
+                    last, child_is_last = who, kin.is_child[k]
+                if person.free_speed * own_haste(scene, mind) < slowest:
+                    slowest, slowest_togo = person.free_speed * own_haste(scene, mind), mind.togo
         for k in range(family.first, family.end):
             who = members[k]
             person, mind = scene.people[who], scene.minds[who]
@@ -150,9 +173,10 @@ def keep_together(scene: Scene, kin: Families) -> None:
                 person.chooses, mind.led = person.chooses | mind.led, False
             else:
                 _follow(scene, leader, who)
-            mind.errand, mind.pace = NONE, slowest / (person.free_speed * own_haste(scene, mind))
+            catching_up = 1 + max(mind.togo - slowest_togo, 0.0) / rules.spread
+            mind.errand, mind.pace = NONE, min(catching_up * slowest / (person.free_speed * own_haste(scene, mind)), 1)
             if scene.minds[leader].target != ROAM:
-                searching |= _heed_the_last(scene, who, last, kin.is_child[k])
+                searching |= _heed_the_last(scene, who, last, kin.is_child[k], child_is_last)
             elif who != leader:
                 mind.pace = 1
                 _go_to(scene, who, leader)

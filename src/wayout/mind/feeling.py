@@ -111,7 +111,7 @@ def feel(scene: Scene, who: int) -> None:
     stress = (
         panic.crowding * max(_tightness(person, mind) - panic.comfort, 0.0) + panic.contact * person.load / UNIT_LOAD
     )
-    frighten(mind, STRESS, taken * (stress + panic.stopping * max(1 - progress / STOPPED, 0.0)))
+    frighten(mind, STRESS, tick * (stress + panic.stopping * max(1 - progress / STOPPED, 0.0)))
     note_mood(scene, who)
 
     if person.activity == WAITING and person.start_time > clock.now:

@@ -12,6 +12,7 @@ from wayout.building.sight import lines_near
 from wayout.compiled import Array, Record, float64, helper, inlined, int64, kernel
 from wayout.mind.learning import obeys, order, pass_on
 from wayout.mind.perceiving import Around, gather, look_at
+from wayout.mind.queues import is_queueing
 from wayout.mind.roaming import seek
 from wayout.mind.scene import ANY_EXIT, Scene, is_rational, route_to, tell, way_by, within
 from wayout.mind.vision import sees
@@ -48,6 +49,8 @@ LOOKED_AT = 200
 CROWDED = 1.5
 """People per m². A thinner crowd needs no guide, and at the edge of one this dense a guide stops."""
 CLEAR_OF_DOORS = 1.5
+HEAD_OF_QUEUE = 2.0
+"""Metres from their exit within which people no longer count as a queue."""
 BEHIND = 2.0
 """Metres that a guide who leaves keeps behind the last person."""
 CRAWL = 0.25
@@ -67,6 +70,8 @@ class Staff(NamedTuple):
 
     guides: Array
     stops: Array
+    queues: Array
+    """For each surface, whether anyone queues there."""
 
 
 def staff_of(building: Building, people: Array, exits: list[int], seed: int) -> Staff:
@@ -94,7 +99,7 @@ def staff_of(building: Building, people: Array, exits: list[int], seed: int) -> 
             guide["first_stop"], guide["stops"] = len(stops), len(points) + 1
             stops += [(guide["zone"], guide["x"], guide["y"])]
             stops += zip(building.zones_at(storey, points), *points.T, strict=True)
-    return Staff(guides, np.array(stops, _STOP))
+    return Staff(guides, np.array(stops, _STOP), np.zeros(len(building.surfaces), bool))
 
 
 @inlined
@@ -224,8 +229,14 @@ def _do_duty(scene: Scene, staff: Staff, around: Around, present: int, number: i
 
 @kernel
 def guide_people(scene: Scene, staff: Staff, around: Around, present: int) -> None:
-    """One tick of all guides. Each leaves once the queues are gone and all others are nearer out, and stays behind."""
+    """One tick of all guides. Each leaves once their floor has no queue and all others are nearer out."""
     farthest, now = scene.clock[0].farthest, scene.clock[0].now
+    for surface in range(len(staff.queues)):
+        staff.queues[surface] = False
+    for who in range(len(scene.people)):
+        person = scene.people[who]
+        if person.activity == WALKING and not person.guide and HEAD_OF_QUEUE < scene.minds[who].togo < SHUT_COST:
+            staff.queues[person.surface] |= is_queueing(person)
     for number in range(len(staff.guides)):
         if scene.people[staff.guides[number].person].activity <= WALKING:
             _attend(scene, around, staff.guides[number])
@@ -235,7 +246,7 @@ def guide_people(scene: Scene, staff: Staff, around: Around, present: int) -> No
         if person.activity != WALKING:
             continue
         togo = way_by(scene, person, route_to(scene, person, mind.belief, ANY_EXIT))[0]
-        guide.leaving |= farthest == 0 or (farthest + BEHIND < togo < SHUT_COST and not scene.clock[0].queueing)
+        guide.leaving |= farthest == 0 or (farthest + BEHIND < togo < SHUT_COST and not staff.queues[person.surface])
         if guide.leaving:
             mind.errand = NONE
             mind.pace = 1.0 if farthest == 0 or farthest + BEHIND < togo else 0.0 if farthest < togo else CRAWL

@@ -49,7 +49,7 @@ class Itineraries:
     def sound_alarm(self, who: Array) -> None:
         """For those who have not heard it yet, pre-movement counts from now."""
         state = self._state
-        who = who[(state.people["activity"][who] == WAITING) & (self._alarmed[who] > state.time)]
+        who = who[np.isin(state.people["activity"][who], (WAITING, EXPECTED)) & (self._alarmed[who] > state.time)]
         earlier = state.people["start_time"][who] - (self._alarmed[who] - state.time)
         state.people["start_time"][who], self._alarmed[who] = np.maximum(earlier, state.time), state.time
         self._sort()

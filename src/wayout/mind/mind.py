@@ -8,14 +8,14 @@ from wayout.building import Building
 from wayout.compiled import Array
 from wayout.mind import blocking
 from wayout.mind.announcing import audience, recommend
-from wayout.mind.families import families_of, keep_together
+from wayout.mind.exploring import SLOTS, explore_on
+from wayout.mind.families import families_of, keep_together, leave_family
 from wayout.mind.guiding import guide_people, staff_of
 from wayout.mind.hearing import Air, air_for, listen, startle
 from wayout.mind.itineraries import Itineraries
 from wayout.mind.landmarks import Surroundings
 from wayout.mind.perceiving import Around, around_for, note_signals
 from wayout.mind.planner import Planner
-from wayout.mind.roaming import SLOTS, explore_on
 from wayout.mind.scene import FAR, ROAM, TICK, settings_of
 from wayout.mind.thinking import FINDS_OUT, RESETTLES, STARTS, THINKS, think
 from wayout.mind.traits import chances, draw_minds, groups_in
@@ -25,7 +25,7 @@ from wayout.scenario.knowing import Announcement, Turn
 from wayout.state import State
 from wayout.state.minds import ANNOUNCEMENT, BLOCKED, NONE, OTHERS, STEPPED_ASIDE, STORY
 from wayout.state.neighbours import neighbours_for, sort_people
-from wayout.state.people import EXPECTED
+from wayout.state.people import EXPECTED, GONE, SHELTERED
 from wayout.state.tiles import Tiles, tiles_for
 
 
@@ -41,6 +41,7 @@ class Mind:
         self._planner = planner = Planner(building, state, self._itineraries.stops, seed)
         self._panics, self._lost = scenario.panic.model != "none", not planner.knowledge.all_know_the_exits
         self._watching = self._panics or self._lost or bool(choice.herding) or choice.styles != Styles()
+        self._watching |= bool((people["family"] >= 0).any())
         self._errands = np.flatnonzero(people["guide"] | (people["family"] >= 0))
         advice = scenario.signs or any(event.announce for event in scenario.events)
         leaning = choice.noise or choice.distance_sensitivity != 1 or any(group.prefers for group in scenario.people)
@@ -63,6 +64,7 @@ class Mind:
         posts = zip((post.entry.exit for post in building.layout.posts), self._guides[:, None], strict=False)
         sent_to = [self._exits_named(name, who)[0] if name else NONE for name, who in posts]
         self._staff = staff_of(building, people, sent_to, seed)
+        self._seated = np.flatnonzero(people["step_free"])
         self._keep_families_off_stairs()
         self._families = families_of(people, np.array([g.kind == "child" for g in scenario.groups])[people["group"]])
 
@@ -85,10 +87,10 @@ class Mind:
                 self._turn(event.turn)
         if len(due := self._itineraries.due()):
             self._planner.set_off(due)
-        if self._awake and state.time >= self._ticks * TICK:
-            self._tick()
         if self._lost and len(state.crossed) and (state.minds["target"][state.crossed["person"]] == ROAM).any():
             explore_on(self._planner.scene(), self._visits, state.crossed)
+        if self._awake and state.time >= self._ticks * TICK:
+            self._tick()
         if state.time >= self._looks * blocking.INTERVAL and self._scenario.choice.stepping_aside:
             self._free_the_blocked()
 
@@ -150,7 +152,9 @@ class Mind:
         planner.note_passage()
         self._surroundings.changed()
         told = np.arange(len(state.people)) if self._scenario.knowledge.closures == "known" else self._guides
+        told = told[(state.people["activity"][told] < SHELTERED) | (state.people["activity"][told] == EXPECTED)]
         planner.knowledge.inform_of_all(told, ANNOUNCEMENT)
+        self._keep_families_off_stairs()
         # Explorers give up where nothing is left to find, and those who have given up go on where something is.
         planner.resettle(np.union1d(told, np.flatnonzero(state.minds["target"] == ROAM)))
         if self._scenario.knowledge.closures == "seen":
@@ -170,6 +174,7 @@ class Mind:
         building, people, minds = self._building, self._state.people, self._state.minds
         who = audience(building, people, announcement, building.layout.event_storeys.get(position))
         self._itineraries.sound_alarm(who)
+        who = who[people["activity"][who] != EXPECTED]
         calm = 1 - minds["panic"][who]
         chance = announcement.clarity * minds["understands"][who] * calm * (calm >= self._scenario.panic.rationality)
         who = who[chances(building, people, self._seed, f"announcement at {self._state.time}")[who] < chance]
@@ -199,13 +204,18 @@ class Mind:
         return np.array([self._exit_named(name, int(p["surface"]), (p["x"], p["y"])) for p in some[first]], int)[which]
 
     def _keep_families_off_stairs(self) -> None:
-        """A family goes the way of its wheelchair, if all of them can get out so. Else the rest go on without them."""
-        people, minds = self._state.people, self._state.minds
-        if len(seated := np.flatnonzero(people["step_free"] & (people["family"] >= 0))):
-            who, view = np.flatnonzero(np.isin(people["family"], people["family"][seated])), minds["belief"][seated[0]]
-            parted = np.isin(people["family"], people["family"][who[~self._planner.can_get_out(who, view)]])
-            people["family"][seated[parted[seated]]] = NONE
-            people["step_free"][who[~parted[who]]], minds["belief"][who[~parted[who]]] = True, view
+        """A family goes the way of its wheelchair, while all of them can get out so. Else the rest go on alone."""
+        people, planner = self._state.people, self._planner
+        seated = self._seated[(people["family"][self._seated] >= 0) & (people["activity"][self._seated] != GONE)]
+        if not len(seated):
+            return
+        who = np.flatnonzero(np.isin(people["family"], people["family"][seated]))
+        inside = who[(people["activity"][who] < SHELTERED) | (people["activity"][who] == EXPECTED)]
+        parted = np.isin(people["family"], people["family"][inside[~planner.can_get_out_step_free(inside)]])
+        people["step_free"][who] = ~parted[who] | np.isin(who, seated)
+        self._state.minds["informed"][who] = OTHERS
+        leave_family(people, self._state.minds, seated[parted[seated]])
+        planner.resettle(who)
 
     def _free_the_blocked(self) -> None:
         state, planner = self._state, self._planner

@@ -27,6 +27,7 @@ UNHIDDEN = 30
 OWN_DENSITY = 0.25
 """That of someone who is alone."""
 TALKING = 2.0
+CLOSE_BY = 2.5
 """Metres."""
 HERD_RATE = 0.15
 """The weight of one person seen, in the running vote on where the herd goes."""
@@ -148,7 +149,7 @@ def watch_others(scene: Scene, around: Around, who: int) -> None:
     used, people = gather(scene, around, person, reach)
     stride = max(people / LOOKS, 1.0)
     place, passed = next_chance(mind) * stride, 0
-    weights = fear = fleeing = ahead_x = ahead_y = 0.0
+    weights = strangers = fear = fleeing = ahead_x = ahead_y = 0.0
     nearest_ahead, nearest, neighbour, mind.ahead_exit = math.inf, TALKING, NONE, NONE
     for index in range(used):
         span = around.spans[index]
@@ -158,7 +159,8 @@ def watch_others(scene: Scene, around: Around, who: int) -> None:
             if distance == math.inf:
                 continue
             other, weight = around.signals[column], stride * (1 - distance / reach)
-            kin = 1 + panic.kinship * (person.family >= 0 and other.family == person.family)
+            related = person.family >= 0 and other.family == person.family
+            kin, strangers = 1 + panic.kinship * related, strangers + stride * (distance < CLOSE_BY and not related)
             weights, fear = weights + weight, fear + weight * kin * other.expressiveness * (other.panic - mind.panic)
             fleeing += weight * (other.walking and other.panic > FEAR)
             if other.walking and x * person.heading_x + y * person.heading_y > 0:
@@ -173,6 +175,7 @@ def watch_others(scene: Scene, around: Around, who: int) -> None:
     scale = 1 / max(weights, 1.0)
     mind.seen_panic, mind.seen_fleeing = fear * scale, fleeing * scale
     mind.ahead_x, mind.ahead_y = 0.5 * mind.ahead_x + ahead_x * scale, 0.5 * mind.ahead_y + ahead_y * scale
+    mind.strangers += 0.3 * (strangers - mind.strangers)
     mind.herd_lead *= 1 - HERD_RATE * (weights == 0)
     told = next_chance(mind) < within(scene.settings.knowledge[0].telling, scene.clock[0].tick)
     if told and neighbour != NONE and is_rational(scene, mind):

@@ -129,8 +129,8 @@ class Planner:
         metres = self.metres(points, zones, 0, self._clock["truth"][0, 0], FIRST_EXIT + numbers)
         return int(numbers[metres.argmin()]) if np.isfinite(metres.min()) else NONE
 
-    def can_get_out(self, who: Array, view: int) -> Array:
-        some = self._state.people[who]
+    def can_get_out_step_free(self, who: Array) -> Array:
+        some, view = self._state.people[who], self._clock["truth"][0, 1]
         points = np.column_stack([some["x"], some["y"]])
         return self.metres(points, some["zone"], some["width_class"], view, ANY_EXIT) < SHUT_COST
 

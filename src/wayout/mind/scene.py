@@ -35,7 +35,6 @@ CLOCK = record(
     tick="f8",  # Seconds since the last tick.
     told="i8",  # Rows of the story that are in use.
     farthest="f8",  # Metres that the last person who can still get out has to go. Guides do not count.
-    queueing="i8",  # How many of them are in a queue, and not yet at its head.
     first_zone="i8",  # The target that stands for zone 0.
     truth="(2,)i8",  # The views that are right, for those who take stairs and those who do not.
 )

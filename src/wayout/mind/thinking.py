@@ -5,11 +5,11 @@ import math
 from wayout.building.routes import SHUT_COST
 from wayout.compiled import Array, Record, inlined, int64, kernel
 from wayout.mind.choosing import copy_exit, is_due
+from wayout.mind.exploring import explore
 from wayout.mind.feeling import feel, intend, suffer
 from wayout.mind.learning import Landmarks, read_landmarks
 from wayout.mind.perceiving import Around, watch_others
-from wayout.mind.queues import is_queueing
-from wayout.mind.roaming import FOLLOW, NO_WHIM, act_on_whim, explore
+from wayout.mind.roaming import FOLLOW, NO_WHIM, act_on_whim
 from wayout.mind.scene import ANY_EXIT, FAR, REFUGE, ROAM, Scene, is_rational, tell, true_view
 from wayout.state.minds import FOLLOWING, LINGERED, NONE
 from wayout.state.people import CHECKING_OUT, SHELTERED, WAITING, WALKING
@@ -18,7 +18,6 @@ from wayout.state.tiles import Tiles, count_people, density_at
 
 AT_THE_DOOR = 4.0
 """Metres from their exit within which even those in a panic make straight for it."""
-HEAD_OF_QUEUE = 2.0
 CLEAR_LEAD = 0.5
 """The share by which those who head for one exit must outnumber the rest, for the panicking and the lost to follow."""
 FINDING_OUT = 20.0
@@ -39,7 +38,6 @@ def _note_distance(scene: Scene, person: Record, mind: Record) -> None:
         mind.togo = rest + metres_to_station(person, scene.ways)
     if not person.guide and mind.togo < SHUT_COST:
         scene.clock[0].farthest = max(scene.clock[0].farthest, mind.togo if mind.last_leg else FAR)
-        scene.clock[0].queueing += mind.togo > HEAD_OF_QUEUE and is_queueing(person)
 
 
 @inlined
@@ -103,7 +101,7 @@ def think(
     """Returns how many rows of `todo` it has filled, each with a person and what is left to do for them."""
     panics, harms, rows = scene.settings.panic[0].on > 0, scene.settings.harm[0].on > 0, 0
     count_people(floor, scene.people, 1)
-    scene.clock[0].farthest = scene.clock[0].queueing = 0
+    scene.clock[0].farthest = 0
     for column in range(present):
         who = int64(around.near.order[column])
         person, mind = scene.people[who], scene.minds[who]

@@ -5,8 +5,10 @@ import shapely
 
 from wayout.compiled import Array
 from wayout.state import State
-from wayout.state.people import EXPECTED, GONE, WAITING
+from wayout.state.people import EXPECTED, FALLEN, GONE, SHELTERED, WAITING
 
+SQUEEZING_IN = 3.0
+"""Seconds after which people enter in spite of a guide, or another who would never leave their place."""
 _NOBODY = np.zeros(0, int)
 
 
@@ -45,6 +47,8 @@ class Arrivals:
         if not len(self._due):
             return
         near = people["activity"] < GONE
+        if now > people["entry_time"][self._due].min() + SQUEEZING_IN:
+            near &= ~people["guide"] & ~np.isin(people["activity"], (SHELTERED, FALLEN))
         for axis in "xy":
             near &= (people[axis] > people[axis][self._due].min() - 1) & (
                 people[axis] < people[axis][self._due].max() + 1

@@ -49,7 +49,7 @@ class Choice(Section):
     )
     styles: Styles = parameter(Styles(), about="Shares of people with a style of their own.")
     lingering_time: Duration = parameter(15.0, about="For how long the lingering stop.", unit="s", source="assumed")
-    commitment: Number = assumed(30.0, "For how long a choice is kept, unless its route is lost.", "s", LONGEST_TIME)
+    commitment: Number = assumed(30.0, "For how long a choice is kept, unless its route is lost.", "s", LONGEST_TIME, 5)
     least_gain: Number = assumed(0.15, "The share of the cost that a change must save.", "", 0.9)
     patience: Number = assumed(2.0, "After which a calm person who is blocked acts.", "s", 600, 0.5)
     stepping_aside: Number = assumed(0.2, "The chance that they then step aside, and go on to try another route.")
@@ -58,6 +58,6 @@ class Choice(Section):
 class Families(Section):
     """How families keep together. Who belongs to one is a key of their group."""
 
-    spread: Number = assumed(2.0, "How far ahead of the last of the family someone walks at full pace.", "m", 50, 0.5)
+    spread: Number = assumed(1.0, "How far ahead of the last of the family someone walks at full pace.", "m", 50, 0.5)
     missing: Number = assumed(8.0, "One who is this far off, or out of sight, is missing.", "m", 1000, 1)
     search: Number = assumed(120.0, "For how long, in all, a family looks for the missing.", "s", LONGEST_TIME)

@@ -23,7 +23,7 @@ class Panic(Section):
     sight: Number = assumed(6.0, "Within which people notice each other, where no crowd is in the way.", "m", 15, 1)
     kinship: Number = assumed(2.0, "How much more a member of one's own family counts than a stranger.", "", 20)
     hearing: Number = assumed(0.06, "How fast panic follows that of a voice close by.", "1/s", 5)
-    rumour_from: Number = assumed(0.3, "The panic from which people talk of their fear.")
+    rumour_from: Number = assumed(0.4, "The panic from which people talk of their fear.")
     rumour_range: Number = assumed(5.0, "How far such talk carries.", "m", 100)
     scream_from: Number = assumed(0.8, "The panic from which people scream.")
     scream_range: Number = assumed(20.0, "How far a scream carries.", "m", 100)

@@ -27,6 +27,7 @@ class Knowledge(Section):
     exit_sight: Number = assumed(8.0, "From how far they recognise an exit that they did not know.", "m", 1000, 1)
     noticing: Number = assumed(1.0, "How soon they notice such an exit, or a green sign of brightness 1.", "1/s", 20)
     telling: Number = assumed(0.03, "How soon someone within 2 m passes on what they know.", "1/s", 20)
+    intuition: Number = assumed(0.6, "The chance that each leg of a search for an exit is the right one.")
     sign_trust: Number = assumed(0.3, "The share by which a sign lowers the cost of its exit.", "", 0.99)
     announcement_trust: Number = assumed(0.8, "The share of people who do as an announcement asks.")
     guide_trust: Number = assumed(0.95, "The share who do as a guide says.")

@@ -112,7 +112,9 @@ class Simulation:
             return "incomplete"
         if self._state.step >= self._last_step:
             return "time_limit"
-        return "stalled" if self._watch.stalled and not changed else None
+        if not self._watch.stalled or changed:
+            return None
+        return "incomplete" if self._watch.casualties else "stalled"
 
     @property
     def people(self) -> pd.DataFrame:

@@ -76,6 +76,7 @@ MIND = record(
     density="f4",
     seen_panic="f4",  # The weighted mean by which those seen are more afraid than they are.
     seen_fleeing="f4",
+    strangers="f4",  # How many who are not of their family are close by, smoothed.
     heard="f4",
     in_danger="f4",
     guided="f4",  # From 0 to 1: how near a guide in sight is.
@@ -120,7 +121,9 @@ MIND = record(
     linger_at="f4",
     linger_for="f4",
     pace="f4",  # The share of their wished speed that they allow themselves, for the sake of others.
+    apart_for="f4",  # Seconds for which the last of their family has been far off.
     searching="?",
+    searched_from="f4",  # How far from an exit an explorer began their leg.
     # Being blocked.
     nearest="f8",  # The least that they have lately had to go.
     blocked_for="f4",
