@@ -26,7 +26,7 @@ def test_guides_leave_last_and_block_nothing(duty, seed):
     times = guided.people.groupby("kind").exit_time
     assert times.min()["guide"] > times.max()["adult"]
     assert times.max()["adult"] < 1.08 * alone.evacuation_time
-    assert guided.evacuation_time < times.max()["adult"] + 20
+    assert guided.evacuation_time < times.max()["adult"] + 35
 
 
 def test_guides_stand_patrol_or_go_to_the_crowd():

@@ -52,7 +52,7 @@ export class Story {
       "Free speed": `${hundredths(data.speed[row])} m/s`,
       Walked: `${number(Math.round(data.distance[row]))} m`,
       Queued: `${number(data.waiting_time[row])} s`,
-      ...(data.changes ? { "Changes of way": number(data.changes[row]) } : {}),
+      "Changes of way": number(data.changes[row]),
       "Peak panic": data.panic ? hundredths(data.peak_panic[row]) : "not modelled",
       "Health at the end": data.health ? hundredths(data.health[row]) : "not modelled",
       ...(data.extreme_time[row] ? { "At extreme density": `${number(data.extreme_time[row])} s` } : {}),

@@ -14,17 +14,23 @@ CHOICE_RUNS = 150
 def group() -> Findings:
     spreads, series = [], []
     alone = {"people.fast.family_size": None, "people.slow.family_of": None}
-    for name, changes in (("As a group", {}), ("Each alone", alone)):
+    variants: dict[str, Changes] = {"As a group": {}, "Each alone": alone, "No others": {"people.others.count": 0}}
+    for name, changes in variants.items():
         results = repeated("group", changes, GROUP_RUNS, 0.5)
         times = [result.people.query("group != 'others'")["exit_time"] for result in results]
-        spreads.append(max(float(some.max() - some.min()) for some in times))
+        spreads.append([float(some.max() - some.min()) for some in times])
         frames = results[0].trajectories
         series += [tracks(name, frames[frames["id"].isin(times[0].index)])]
     rows = [
-        between("Longest time from the group's first out to its last", spreads[0], None, 10, "s", by=Owner.STANDARD),
-        record("The same if each goes alone", spreads[1], "s"),
+        between(
+            "Longest time from the group's first out to its last", max(spreads[0]), None, 10, "s", by=Owner.STANDARD
+        ),
+        record("Its median", float(np.median(spreads[0])), "s"),
+        record("The longest if each goes alone", max(spreads[1]), "s"),
+        record("The longest without the ten others", max(spreads[2]), "s"),
     ]
-    note = f"Four at 1.25 m/s and one at 0.5 m/s pass ten at 0.2 m/s in a room of 15 × 20 m; {GROUP_RUNS} runs."
+    note = f"Four at 1.25 m/s and one at 0.5 m/s pass ten at 0.2 m/s in a room of 15 × 20 m; {GROUP_RUNS} runs. "
+    note += "The group reaches the door together, and so do the ten. Nothing keeps those from cutting in."
     return Findings(rows, [Plot("x (m)", "y (m)", [*series, walls(results[0])], to_scale=True)], note)
 
 

@@ -24,7 +24,7 @@ _SPEEDS = Case("nist-2.4", "Distribution of speeds", traits.adult_speeds, quick=
 _SMOKE = Case("nist-2.5", "Speed in smoke", missing="smoke")
 _DOSE = Case("nist-2.6", "Incapacitation", missing="toxic gases, heat and their dose")
 _LIFT = Case("nist-2.7", "Lifts", missing="lifts")
-_GROUPS = Case("nist-2.9", "Groups", company.group, quick=True)
+_GROUPS = Case("nist-2.9", "Groups", company.group)
 _CABINS = Case(
     "nist-3.1",
     "Assigned exits",
