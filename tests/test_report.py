@@ -11,7 +11,9 @@ import pandas as pd
 import pytest
 
 import wayout
-from wayout.report import draw_plan, page, rendering, write_report
+from wayout.report import page, rendering
+from wayout.report.page import write_report
+from wayout.report.plan_figure import draw_plan
 from wayout.report.bottlenecks import bottlenecks
 from wayout.report.flows import by_family, flows
 from wayout.report.leaving import clearings, exit_use

@@ -6,7 +6,10 @@ from typing import TYPE_CHECKING, Any
 from wayout.version import __version__
 
 if TYPE_CHECKING:
-    from wayout.report import story_of, verify, write_report, write_study
+    from wayout.report.page import write_report
+    from wayout.report.stories import story_of
+    from wayout.report.study_page import write_study
+    from wayout.report.verification import verify
     from wayout.results import Result, ResultError
     from wayout.scenario import Scenario, ScenarioError
     from wayout.simulation import Simulation, check, load, run
@@ -46,10 +49,10 @@ _HOMES = {
     "ensemble": "studies.ensembles",
     "load": "simulation",
     "run": "simulation",
-    "story_of": "report",
-    "verify": "report",
-    "write_report": "report",
-    "write_study": "report",
+    "story_of": "report.stories",
+    "verify": "report.verification",
+    "write_report": "report.page",
+    "write_study": "report.study_page",
 }
 
 

@@ -105,7 +105,7 @@ def check(
     if plan.suffix.lower() != ".svg":
         refuse(f"the plan is drawn as SVG, so {plan} must end in .svg")
     with Display("Checking"):
-        from wayout.report import draw_plan
+        from wayout.report.plan_figure import draw_plan
 
         checked = wayout.check(file, options.overrides(settings))
     tell_problems(checked.problems)
