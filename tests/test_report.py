@@ -12,13 +12,13 @@ import pytest
 
 import wayout
 from wayout.report import page, rendering
-from wayout.report.page import write_report
-from wayout.report.plan_figure import draw_plan
 from wayout.report.bottlenecks import bottlenecks
 from wayout.report.flows import by_family, flows
 from wayout.report.leaving import clearings, exit_use
 from wayout.report.maps import DENSITY, congestion, congestion_limit
+from wayout.report.page import write_report
 from wayout.report.passages import Passage, passages_of
+from wayout.report.plan_figure import draw_plan
 from wayout.report.replay import thinning
 from wayout.scenario.model import Event
 

@@ -55,6 +55,22 @@ def kernel(function: Function) -> Function:
         numba.config.CACHE_DIR = previous
 
 
+def steady_kernel(function: Function) -> Function:
+    """A kernel whose arguments always have the same types, contiguous arrays included.
+
+    Working out the types of nested tuples takes longer than a small crowd's step, so only the first call does.
+    """
+    dispatcher: Any = kernel(function)
+    entry = dispatcher if numba.config.DISABLE_JIT else None
+
+    def call(*arguments: Any) -> Any:
+        nonlocal entry
+        entry = entry or dispatcher.compile(tuple(map(numba.typeof, arguments)))
+        return entry(*arguments)
+
+    return cast(Function, call)
+
+
 def helper(function: Function) -> Function:
     """Compile a function that only kernels call."""
     return cast(Function, numba.njit(function, no_cpython_wrapper=True, **_OPTIONS))

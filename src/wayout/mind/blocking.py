@@ -4,7 +4,7 @@ import math
 
 from wayout.building.arrays import Routes, Ways
 from wayout.building.routes import SHUT_COST
-from wayout.compiled import Array, Record, inlined, kernel
+from wayout.compiled import Array, Record, inlined, steady_kernel
 from wayout.mind.queues import FORESIGHT
 from wayout.state.chance import next_chance
 from wayout.state.minds import NONE
@@ -39,7 +39,7 @@ def _in_moving_queue(ways: Ways, routes: Routes, moved_at: Array, person: Record
     return True
 
 
-@kernel
+@steady_kernel
 def find_blocked(
     people: Array, minds: Array, ways: Ways, routes: Routes, moved_at: Array, choice: Array, now: float, todo: Array
 ) -> int:

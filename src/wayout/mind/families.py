@@ -7,7 +7,7 @@ import numpy as np
 
 from wayout.building.arrays import FLOOR, record
 from wayout.building.routes import SHUT_COST
-from wayout.compiled import Array, Record, float64, inlined, int64, kernel
+from wayout.compiled import Array, Record, float64, inlined, int64, steady_kernel
 from wayout.mind.choosing import head_for
 from wayout.mind.feeling import own_haste
 from wayout.mind.learning import pass_on
@@ -144,7 +144,7 @@ def _start_together(scene: Scene, members: Array, family: Record) -> None:
             tell(scene, members[k], STARTED_EARLY, OTHERS, NONE)
 
 
-@kernel
+@steady_kernel
 def keep_together(scene: Scene, kin: Families) -> None:
     """One tick of all families. The first grown-up leads, and everyone heeds the one with the farthest to go."""
     rules, members = scene.settings.families[0], kin.members

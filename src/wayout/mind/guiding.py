@@ -9,7 +9,7 @@ from wayout.building import Building
 from wayout.building.arrays import FLOOR, record
 from wayout.building.routes import SHUT_COST
 from wayout.building.sight import lines_near
-from wayout.compiled import Array, Record, float64, helper, inlined, int64, kernel
+from wayout.compiled import Array, Record, float64, helper, inlined, int64, steady_kernel
 from wayout.mind.learning import obeys, order, pass_on
 from wayout.mind.perceiving import Around, gather, look_at
 from wayout.mind.queues import is_queueing
@@ -227,7 +227,7 @@ def _do_duty(scene: Scene, staff: Staff, around: Around, present: int, number: i
     seek(scene, guide.person, int64(guide.zone), float64(guide.x), float64(guide.y))
 
 
-@kernel
+@steady_kernel
 def guide_people(scene: Scene, staff: Staff, around: Around, present: int) -> None:
     """One tick of all guides. Each leaves once their floor has no queue and all others are nearer out."""
     farthest, now = scene.clock[0].farthest, scene.clock[0].now

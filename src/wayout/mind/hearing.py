@@ -9,7 +9,7 @@ from wayout.building import Building
 from wayout.building.acoustics import WALL, Acoustics, acoustics_of
 from wayout.building.arrays import record
 from wayout.building.routes import SHUT
-from wayout.compiled import Array, Record, inlined, kernel
+from wayout.compiled import Array, Record, inlined, kernel, steady_kernel
 from wayout.mind.feeling import frighten, intend, note_mood
 from wayout.mind.scene import Scene
 from wayout.mind.vision import Vision, sees
@@ -91,7 +91,7 @@ def _patch_of(scene: Scene, air: Air, person: Record) -> int:
     return _patch_at(air.acoustics, scene.vision, person.surface, person.zone, person.x, person.y)
 
 
-@kernel
+@steady_kernel
 def listen(scene: Scene, air: Air) -> None:
     """Set what everyone hears: how much more afraid than they the loudest voice is, weighted by its loudness."""
     panic, sources = scene.settings.panic[0], 0

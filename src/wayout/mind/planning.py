@@ -3,7 +3,7 @@
 import math
 
 from wayout.building.routes import SHUT_COST
-from wayout.compiled import Array, float64, helper, int64, kernel
+from wayout.compiled import Array, float64, helper, int64, kernel, steady_kernel
 from wayout.mind.choosing import best_option, commit, head_for, take
 from wayout.mind.queues import join_queues
 from wayout.mind.scene import (
@@ -109,7 +109,7 @@ def settle(scene: Scene, nearer: Array, some: Array, views: Array, weighs: bool)
             head_for(scene, person, mind, target)
 
 
-@kernel
+@steady_kernel
 def run_errands(scene: Scene, some: Array, missing: Array) -> int:
     """Set the goals of those who may have an errand. Returns how many goals it put in `missing`, to be found first."""
     count = 0

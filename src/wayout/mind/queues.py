@@ -6,7 +6,7 @@ The time through a portal is the later of one's own arrival and the time that it
 import math
 
 from wayout.building.arrays import STAIR
-from wayout.compiled import Array, Record, float64, helper, inlined, int64, kernel
+from wayout.compiled import Array, Record, float64, helper, inlined, int64, kernel, steady_kernel
 from wayout.mind.scene import ROAM, Scene
 from wayout.state.minds import NONE, SHUNNED
 from wayout.state.people import WALKING
@@ -83,7 +83,7 @@ def is_queueing(person: Record) -> bool:
     return bool(person.speed < QUEUEING * person.wished_speed and person.walked > 0.1)
 
 
-@kernel
+@steady_kernel
 def count_queues(scene: Scene, nearer: Array) -> None:
     """From an empty `nearer`."""
     for way_out in range(len(scene.exits)):

@@ -3,7 +3,7 @@
 import math
 
 from wayout.building.routes import SHUT_COST
-from wayout.compiled import Array, Record, inlined, int64, kernel
+from wayout.compiled import Array, Record, inlined, int64, steady_kernel
 from wayout.mind.choosing import copy_exit, is_due
 from wayout.mind.exploring import explore
 from wayout.mind.feeling import feel, intend, suffer
@@ -87,7 +87,7 @@ def _left_to_do(scene: Scene, person: Record, mind: Record) -> int:
     return THINKS if is_due(scene, person, mind) else NONE
 
 
-@kernel
+@steady_kernel
 def think(
     scene: Scene,
     around: Around,

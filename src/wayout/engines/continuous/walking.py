@@ -3,7 +3,7 @@
 import math
 
 from wayout.building.arrays import STAIR
-from wayout.compiled import Array, Record, float64, inlined, kernel
+from wayout.compiled import Array, Record, float64, inlined, steady_kernel
 from wayout.engines.continuous.feeling import VIEW_AHEAD, VIEW_MARGIN, feel, gather_lines
 from wayout.engines.continuous.going import (
     BATCH,
@@ -126,7 +126,7 @@ def _stride(rule: Record, person: Record, felt: Record, dt: float) -> None:
     felt.speed, felt.length = mobility * felt.speed, math.sqrt(felt.step_x**2 + felt.step_y**2)
 
 
-@kernel
+@steady_kernel
 def walk(
     world: World, people: Array, log: Array, work: Work, widest: float, dt: float, time: float, first: int, end: int
 ) -> int:
