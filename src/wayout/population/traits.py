@@ -26,7 +26,7 @@ def draw_traits(people: Array, group: Group, scenario: Scenario, seed: int) -> N
     people["gap_factor"] = draw("time gap", TIME_GAP_SPREAD)
     people["luck"] = stream(seed, "luck", group.name).random(len(people)) * 2**32
     people["urgency"] = draw("urgency", group.urgency)
-    people["haste"] = 1 + URGENT_SPEED * people["urgency"]
+    people["haste"] = 1 + URGENT_SPEED * people["urgency"].astype(float)
     people["step_free"], people["family"] = kind.step_free, -1
     if group.comes_later:
         times = (

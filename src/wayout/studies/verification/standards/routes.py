@@ -38,11 +38,13 @@ def near_and_far() -> Findings:
         between("People by the near door", used["near"], 501, None, expected="most", by=Owner.STANDARD),
         between("People by the far door", used["far"], 1, None, expected="some", by=Owner.STANDARD),
         record("People by the far door under the default choice, nearest", nearest.summary["exits"]["far"]),
+        record("The same under quickest", once("near-and-far", {"choice.model": "quickest"}).summary["exits"]["far"]),
     ]
     series = [counted(f"The {door} door", people["exit_time"][people["exit"] == door]) for door in used]
     note = (
-        "1000 people stand at one end of a hall of 30 × 20 m with two doors at the other. They choose the quickest "
-        "way, which is not Wayout's default: by default people take the nearest exit, however long its queue."
+        "1000 people stand at one end of a hall of 30 × 20 m with two doors at the other. They choose by "
+        "congestion, which weighs distance against the queue. By default people take the nearest exit, however long "
+        "its queue; and the quickest way shares two equal doors about evenly."
     )
     return Findings(rows, [Plot("Time (s)", "People out", series)], note)
 

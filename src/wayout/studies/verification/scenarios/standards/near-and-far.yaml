@@ -7,4 +7,4 @@ exits:
   - {name: far, line: [[27, 20], [28, 20]]}
 people:
   - {name: crowd, area: [2, 2, 17.6, 18], count: 1000, kind: rimea-adult}
-choice: {model: quickest}
+choice: {model: congestion}
