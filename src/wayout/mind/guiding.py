@@ -106,12 +106,13 @@ def staff_of(building: Building, people: Array, exits: list[int], seed: int) -> 
 def _attend(scene: Scene, around: Around, guide: Record) -> None:
     """Calm those in sight, and tell them the way."""
     own, rules, clock = scene.people[guide.person], scene.settings.guides[0], scene.clock[0]
-    for index in range(gather(scene, around, own, rules.reach)[0]):
+    used, _, open_to = gather(scene, around, own, rules.reach)
+    for index in range(used):
         span = around.spans[index]
         for column in range(span.first, span.end):
             who = int64(around.near.order[column])
             person, mind = scene.people[who], scene.minds[who]
-            closeness = 1 - look_at(scene, around, own, column, span.join, rules.reach)[0] / rules.reach
+            closeness = 1 - look_at(scene, around, own, column, span.join, rules.reach, open_to)[0] / rules.reach
             if closeness <= 0 or person.activity >= SHELTERED:
                 continue
             mind.guided = max(mind.guided, closeness)

@@ -82,12 +82,15 @@ def _beyond(crossing: Record, x: float, y: float) -> tuple[float, float]:
 
 
 @inlined
-def gather(scene: Scene, around: Around, person: Record, reach: float) -> tuple[int, int]:
-    """Fill `spans` with all who may be within reach. Returns how many spans and people that makes."""
+def gather(scene: Scene, around: Around, person: Record, reach: float) -> tuple[int, int, float]:
+    """Fill `spans` with all who may be within reach.
+
+    Returns how many spans and people that makes, and the metres within which nothing can hide anyone.
+    """
     used, people = _add_spans(scene, around, person.surface, person.x, person.y, reach, -1, 0)
+    surface, joins = scene.sight.surfaces[person.surface], 0
+    count, open_to = lines_near(scene.sight, surface, person.x, person.y, min(reach, REACH), around.found)
     if around.joined:
-        surface, joins = scene.sight.surfaces[person.surface], 0
-        count, _ = lines_near(scene.sight, surface, person.x, person.y, min(reach, REACH), around.found)
         for k in range(count):
             index = scene.sight.lines[around.found[k]].crossing
             crossing = scene.crossings[max(index, 0)]
@@ -96,7 +99,7 @@ def gather(scene: Scene, around: Around, person: Record, reach: float) -> tuple[
                 x, y = _beyond(crossing, person.x, person.y)
                 used, more = _add_spans(scene, around, crossing.surface, x, y, reach, around.found[k], used)
                 people, joins = people + more, joins + 1
-    return used, people
+    return used, people, open_to
 
 
 @helper
@@ -122,7 +125,7 @@ def _across_join(
 
 @inlined
 def look_at(
-    scene: Scene, around: Around, person: Record, column: int, join: int, reach: float
+    scene: Scene, around: Around, person: Record, column: int, join: int, reach: float, open_to: float
 ) -> tuple[float, float, float, float, float]:
     """Someone's distance, or inf if they cannot be seen; their offset; and their direction."""
     snapshot = around.near.snapshot
@@ -130,7 +133,9 @@ def look_at(
         return _across_join(scene, snapshot, person, int64(column), int64(join), float64(reach))
     x, y = float64(snapshot[X, column] - person.x), float64(snapshot[Y, column] - person.y)
     distance = math.sqrt(x * x + y * y)
-    seen = 0 < distance < reach and sees(scene.vision, person.surface, person.x, person.y, person.x + x, person.y + y)
+    seen = 0 < distance < reach
+    if seen and distance >= open_to:
+        seen = sees(scene.vision, person.surface, person.x, person.y, person.x + x, person.y + y)
     return distance if seen else math.inf, x, y, float64(snapshot[WAY_X, column]), float64(snapshot[WAY_Y, column])
 
 
@@ -146,7 +151,7 @@ def watch_others(scene: Scene, around: Around, who: int) -> None:
     """Bring up to date what a person has seen of others."""
     person, mind, panic = scene.people[who], scene.minds[who], scene.settings.panic[0]
     reach = min(panic.sight, math.sqrt(UNHIDDEN / (math.pi * max(mind.density - OWN_DENSITY, 1e-3))))
-    used, people = gather(scene, around, person, reach)
+    used, people, open_to = gather(scene, around, person, reach)
     stride = max(people / LOOKS, 1.0)
     place, passed = next_chance(mind) * stride, 0
     weights = strangers = fear = fleeing = ahead_x = ahead_y = 0.0
@@ -155,7 +160,7 @@ def watch_others(scene: Scene, around: Around, who: int) -> None:
         span = around.spans[index]
         while place < passed + span.end - span.first:
             column, place = span.first + int(place) - passed, place + stride
-            distance, x, y, way_x, way_y = look_at(scene, around, person, column, span.join, reach)
+            distance, x, y, way_x, way_y = look_at(scene, around, person, column, span.join, reach, open_to)
             if distance == math.inf:
                 continue
             other, weight = around.signals[column], stride * (1 - distance / reach)
