@@ -33,7 +33,7 @@ def _cache_folder() -> str | None:
     digest = hashlib.sha256(f"boundscheck={numba.config.BOUNDSCHECK}".encode())
     for path in sorted(Path(__file__).parent.rglob("*.py")):
         source = path.read_bytes()
-        if b"wayout.compiled" in source:
+        if b"wayout.compiled" in source or path.parent.name == "state":
             digest.update(source)
     try:
         base = numba.config.CACHE_DIR or os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"

@@ -164,3 +164,16 @@ def free_distance(sight: Sight, start: Array, direction: Array, limit: Array | f
     shares = np.empty(len(start))
     _cast(sight, np.ascontiguousarray(np.hstack([start, start + direction * lengths[:, None]]), float), shares)
     return np.asarray(shares * lengths)
+
+
+@inlined
+def turned(crossing: Record, x: float, y: float) -> tuple[float, float]:
+    """A direction, on the surface beyond a crossing."""
+    return crossing.cos * x - crossing.sin * y, crossing.sin * x + crossing.cos * y
+
+
+@inlined
+def carried(crossing: Record, x: float, y: float) -> tuple[float, float]:
+    """A point, on the surface beyond a crossing."""
+    x, y = turned(crossing, x, y)
+    return x + crossing.shift_x, y + crossing.shift_y

@@ -15,6 +15,16 @@ def distance_to(vertex: Record, x: float, y: float) -> float:
 
 
 @inlined
+def nearest_station(ways: Ways, first: int, end: int, x: float, y: float) -> int:
+    """Of a range, as the crow flies."""
+    nearest = int64(first)
+    for station in range(first, end):
+        if distance_to(ways.vertices[station], x, y) < distance_to(ways.vertices[nearest], x, y):
+            nearest = station
+    return nearest
+
+
+@inlined
 def table_row(zone: Record, station: int) -> int:
     """Add a vertex to this for its place in `Ways.distance` and `Ways.following`."""
     return int(zone.field + (station - zone.first_vertex) * zone.vertices - zone.first_vertex)

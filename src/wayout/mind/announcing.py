@@ -10,7 +10,7 @@ from wayout.mind.scene import Scene
 from wayout.scenario.knowing import Announcement
 from wayout.scenario.shapes import geometry
 from wayout.state.minds import ANNOUNCEMENT, NONE
-from wayout.state.people import EXPECTED, SHELTERED
+from wayout.state.people import yet_to_end
 
 CONFLICT = 60.0
 CONFUSION = 30.0
@@ -19,7 +19,7 @@ CONFUSION = 30.0
 
 def audience(building: Building, people: Array, announcement: Announcement, storeys: list[int] | None) -> Array:
     """Who is within reach of the loudspeakers, or will enter there."""
-    hears = (people["activity"] < SHELTERED) | (people["activity"] == EXPECTED)
+    hears = yet_to_end(people["activity"])
     if storeys is not None:
         hears &= np.isin(people["surface"], storeys)
     who = np.flatnonzero(hears)

@@ -9,7 +9,7 @@ from wayout.mind.queues import FORESIGHT
 from wayout.state.chance import next_chance
 from wayout.state.minds import NONE
 from wayout.state.people import WALKING
-from wayout.state.state import metres_to_station, route_of
+from wayout.state.state import metres_left, route_of
 
 INTERVAL = 1.0
 """Seconds between two looks."""
@@ -48,7 +48,7 @@ def find_blocked(
     for who in range(len(people)):
         person, mind = people[who], minds[who]
         if person.activity == WALKING and person.station >= 0:
-            togo = routes.togo[route_of(person, ways), person.station] + metres_to_station(person, ways)
+            togo = metres_left(person, ways, routes)
             moved = togo < mind.nearest - HEADWAY
             mind.blocked_for = 0.0 if moved or person.haste == 0 or mind.errand != NONE else mind.blocked_for + INTERVAL
             mind.nearest = togo if moved or togo > mind.nearest + SET_BACK else mind.nearest

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from wayout.building.routes import OPEN, SHUT_COST
-from wayout.building.wayfinding import beyond, distance_to, walk_to
+from wayout.building.wayfinding import beyond, distance_to, nearest_station, walk_to
 from wayout.compiled import Array, Record, float64, helper, inlined, int64, kernel
 from wayout.mind.learning import OBEDIENCE, obeys
 from wayout.mind.queues import is_queueing, join_queues, journey
@@ -18,6 +18,7 @@ from wayout.mind.scene import (
     is_rational,
     knows,
     learn,
+    metres_to,
     portal_of,
     route_to,
     tell,
@@ -121,13 +122,7 @@ def best_option(scene: Scene, nearer: Array, who: int, model: int, bar: float, o
             continue
         if scene.crossings[gate.crossing].width + 1e-3 < ways.girths[width_class]:
             continue
-        station = int64(gate.first_station)
-        for other in range(gate.first_station, gate.end_station):
-            station = (
-                other
-                if distance_to(ways.vertices[other], x, y) < distance_to(ways.vertices[station], x, y)
-                else station
-            )
+        station = nearest_station(ways, gate.first_station, gate.end_station, x, y)
         straight, walk, vertex = distance_to(ways.vertices[station], x, y), -1.0, int64(NONE)
         for way_out in range(only, only + 1) if only != NONE else range(int64(0), int64(len(scene.exits))):
             route = route_to(scene, person, mind.belief, FIRST_EXIT + way_out)
@@ -268,7 +263,7 @@ def think_in_turn(scene: Scene, nearer: Array, turns: Array) -> None:
 def copy_exit(scene: Scene, who: int, way_out: int) -> None:
     """Take the exit that others head for, if it can be reached."""
     person, mind = scene.people[who], scene.minds[who]
-    if way_by(scene, person, route_to(scene, person, mind.belief, FIRST_EXIT + way_out))[0] < SHUT_COST:
+    if metres_to(scene, who, int64(mind.belief), FIRST_EXIT + way_out) < SHUT_COST:
         learn(scene, who, way_out)
         person.changes += mind.exit != NONE
         tell(scene, who, CHOSE if mind.exit == NONE else CHANGED_EXIT, OTHERS, scene.exits[way_out].portal)

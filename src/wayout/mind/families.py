@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayout.building.arrays import FLOOR, record
+from wayout.building.arrays import record
 from wayout.building.routes import SHUT_COST
-from wayout.compiled import Array, Record, float64, inlined, int64, steady_kernel
+from wayout.compiled import Array, Record, float64, inlined, int64, kernel, steady_kernel
 from wayout.mind.choosing import head_for
 from wayout.mind.feeling import own_haste
 from wayout.mind.learning import pass_on
 from wayout.mind.roaming import seek
-from wayout.mind.scene import REFUGE, ROAM, UNDECIDED, Scene, route_to, tell, way_by
+from wayout.mind.scene import REFUGE, ROAM, UNDECIDED, Scene, metres_to, on_a_floor, tell
 from wayout.mind.vision import sees
 from wayout.state.minds import CHANGED_EXIT, CHOSE, GAVE_UP, NONE, OTHERS, STARTED_EARLY, WENT_BACK
 from wayout.state.people import CHECKING_OUT, WAITING, WALKING
@@ -46,11 +46,6 @@ def families_of(people: Array, is_child: Array) -> Families:
     return Families(families, members, is_child[members])
 
 
-def leave_family(people: Array, minds: Array, who: Array) -> None:
-    people["family"][who], people["chooses"][who] = NONE, people["chooses"][who] | minds["led"][who]
-    minds["errand"][who], minds["pace"][who], minds["searching"][who] = NONE, 1, False
-
-
 @inlined
 def _is_with_them(scene: Scene, who: int) -> bool:
     person = scene.people[who]
@@ -58,10 +53,15 @@ def _is_with_them(scene: Scene, who: int) -> bool:
 
 
 @inlined
-def _go_alone(scene: Scene, who: int) -> None:
-    person, mind = scene.people[who], scene.minds[who]
+def _go_alone(person: Record, mind: Record) -> None:
     person.family, mind.errand, mind.pace, mind.searching = NONE, NONE, 1, False
     person.chooses |= mind.led
+
+
+@kernel
+def leave_family(people: Array, minds: Array, some: Array) -> None:
+    for who in some:
+        _go_alone(people[who], minds[who])
 
 
 @inlined
@@ -72,10 +72,7 @@ def _follow(scene: Scene, leader: int, who: int) -> None:
     pass_on(scene, who, leader, int64(OTHERS))
     mind.led, person.chooses = mind.led | person.chooses, False
     if mind.led and mind.target != plan.target and plan.target != REFUGE and plan.last_leg:
-        if (
-            plan.target != ROAM
-            and way_by(scene, person, route_to(scene, person, mind.belief, plan.target))[0] >= SHUT_COST
-        ):
+        if plan.target != ROAM and metres_to(scene, who, int64(mind.belief), int64(plan.target)) >= SHUT_COST:
             return
         if plan.exit != NONE:
             changed = person.walked > 1
@@ -111,13 +108,12 @@ def _heed_the_last(scene: Scene, who: int, last: int, is_child: bool, child_is_l
     On a flight or in a crowd people go with the flow, and regroup where there is room.
     """
     person, mind, rules = scene.people[who], scene.minds[who], scene.settings.families[0]
-    others = mind.strangers if scene.sight.surfaces[person.surface].kind == FLOOR else math.inf
+    others = mind.strangers if on_a_floor(scene, person) else math.inf
     apart = who != last and _apart(scene, who, last, min(REUNITED, rules.missing) if mind.searching else rules.missing)
     mind.apart_for = mind.apart_for + scene.clock[0].tick if apart else 0.0
     # A grown-up who is coming along in the stream needs no fetching.
     needed = child_is_last or scene.minds[last].strangers < NO_TURNING
-    on_floor = scene.sight.surfaces[scene.people[last].surface].kind == FLOOR
-    missing = apart and on_floor and needed
+    missing = apart and on_a_floor(scene, scene.people[last]) and needed
     missing = missing and (mind.searching or (mind.apart_for >= MISSED_AFTER and others < NO_TURNING))
     if missing:
         mind.pace = not is_child
@@ -157,7 +153,7 @@ def keep_together(scene: Scene, kin: Families) -> None:
             if _is_with_them(scene, who):
                 person, mind = scene.people[who], scene.minds[who]
                 if mind.errand != NONE and mind.target != ROAM:
-                    mind.togo = way_by(scene, person, route_to(scene, person, mind.belief, mind.target))[0]
+                    mind.togo = metres_to(scene, who, int64(mind.belief), int64(mind.target))
                 leader = who if leader == NONE else leader
                 if last == NONE or mind.togo > scene.minds[last].togo:
                     last, child_is_last = who, kin.is_child[k]
@@ -184,4 +180,4 @@ def keep_together(scene: Scene, kin: Families) -> None:
         for k in range(family.first, family.end if searching and family.searched > rules.search else 0):
             if _is_with_them(scene, members[k]):
                 tell(scene, members[k], GAVE_UP, NONE, NONE)
-            _go_alone(scene, members[k])
+            _go_alone(scene.people[members[k]], scene.minds[members[k]])

@@ -15,6 +15,7 @@ from wayout.state.minds import (
     FELL,
     FRUSTRATION,
     HURT,
+    HURT_HEALTH,
     INCIDENT,
     LOSTNESS,
     NONE,
@@ -34,7 +35,6 @@ STOPPED = 0.2
 """The share of the wished progress below which someone is brought to a stop."""
 ACCUSTOMED = 5.0
 """Seconds in which people get used to their progress, so that it is no longer a relief."""
-HURT_HEALTH = 0.5
 LYING = 0.5
 """The share of their radius that the fallen keep as an obstacle, since people step over limbs."""
 

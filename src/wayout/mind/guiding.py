@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wayout.building import Building
-from wayout.building.arrays import FLOOR, record
+from wayout.building.arrays import record
 from wayout.building.routes import SHUT_COST
 from wayout.building.sight import lines_near
 from wayout.compiled import Array, Record, float64, helper, inlined, int64, steady_kernel
@@ -14,7 +14,7 @@ from wayout.mind.learning import obeys, order, pass_on
 from wayout.mind.perceiving import Around, gather, look_at
 from wayout.mind.queues import is_queueing
 from wayout.mind.roaming import seek
-from wayout.mind.scene import ANY_EXIT, Scene, is_rational, route_to, tell, way_by, within
+from wayout.mind.scene import ANY_EXIT, Scene, is_rational, metres_to, on_a_floor, tell, within
 from wayout.mind.vision import sees
 from wayout.state.chance import next_chance, stream
 from wayout.state.minds import GUIDE, NONE, STARTED_EARLY
@@ -88,7 +88,7 @@ def staff_of(building: Building, people: Array, exits: list[int], seed: int) -> 
         storey, points = int(people["surface"][guide["person"]]), np.zeros((0, 2))
         if number < len(layout.posts):
             post = layout.posts[number].entry
-            guide["duty"] = DUTIES.index(post.duty or ("patrol" if post.round else layout.scenario.guides.duty))
+            guide["duty"] = DUTIES.index(layout.scenario.guides.duty_at(post))
             guide["exit"] = exits[number]
             points = np.reshape(post.round, (-1, 2)) - building.surfaces[storey].sheet.outline.origin
         if guide["duty"] == PATROL:
@@ -131,11 +131,6 @@ def _attend(scene: Scene, around: Around, guide: Record) -> None:
 
 
 @inlined
-def _on_a_floor(scene: Scene, person: Record) -> bool:
-    return bool(scene.sight.surfaces[person.surface].kind == FLOOR)
-
-
-@inlined
 def _is_in_the_way(scene: Scene, around: Around, person: Record) -> bool:
     """Whether a guide is up against others where there is no room to pass."""
     surface, room = scene.sight.surfaces[person.surface], person.radius + NO_ROOM
@@ -156,12 +151,12 @@ def _find_crowd(scene: Scene, staff: Staff, around: Around, present: int, number
     guide = staff.guides[number]
     own, mind, reach = scene.people[guide.person], scene.minds[guide.person], scene.settings.guides[0].reach
     most, stride = CROWDED, max(present / LOOKED_AT, 1.0)
-    togo = way_by(scene, own, route_to(scene, own, mind.belief, ANY_EXIT))[0]
+    togo = metres_to(scene, guide.person, int64(mind.belief), int64(ANY_EXIT))
     place = next_chance(mind) * stride
     while place < present:
         who, place = around.near.order[int(place)], place + stride
         person, need = scene.people[who], float64(scene.minds[who].density)
-        if person.activity >= SHELTERED or need <= most or not _on_a_floor(scene, person):
+        if person.activity >= SHELTERED or need <= most or not on_a_floor(scene, person):
             continue
         # Nobody is helped by a guide who forces a door against the crowd.
         if person.zone != own.zone and (person.surface != own.surface or scene.minds[who].togo > togo):
@@ -222,7 +217,7 @@ def _do_duty(scene: Scene, staff: Staff, around: Around, present: int, number: i
             _find_crowd(scene, staff, around, present, number)
         near_enough = guide.duty == CROWD and distance < scene.settings.guides[0].reach and mind.density > CROWDED
         moved_off = guide.duty == POST and (person.load > JOSTLED or distance == math.inf)
-        if (near_enough or moved_off) and _on_a_floor(scene, person):
+        if (near_enough or moved_off) and on_a_floor(scene, person):
             _stay(guide, person)
         _keep_off_doors(scene, guide)
     seek(scene, guide.person, int64(guide.zone), float64(guide.x), float64(guide.y))
@@ -246,7 +241,7 @@ def guide_people(scene: Scene, staff: Staff, around: Around, present: int) -> No
         person, mind = scene.people[guide.person], scene.minds[guide.person]
         if person.activity != WALKING:
             continue
-        togo = way_by(scene, person, route_to(scene, person, mind.belief, ANY_EXIT))[0]
+        togo = metres_to(scene, guide.person, int64(mind.belief), int64(ANY_EXIT))
         guide.leaving |= farthest == 0 or (farthest + BEHIND < togo < SHUT_COST and not staff.queues[person.surface])
         if guide.leaving:
             mind.errand = NONE

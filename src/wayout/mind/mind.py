@@ -16,7 +16,7 @@ from wayout.mind.itineraries import Itineraries
 from wayout.mind.landmarks import Surroundings
 from wayout.mind.perceiving import Around, around_for, note_signals
 from wayout.mind.planner import Planner
-from wayout.mind.scene import FAR, ROAM, TICK, settings_of
+from wayout.mind.scene import FAR, ROAM, TICK
 from wayout.mind.thinking import FINDS_OUT, RESETTLES, STARTS, THINKS, think
 from wayout.mind.traits import chances, draw_minds, groups_in
 from wayout.scenario.choosing import Styles
@@ -25,7 +25,7 @@ from wayout.scenario.knowing import Announcement, Turn
 from wayout.state import State
 from wayout.state.minds import ANNOUNCEMENT, BLOCKED, NONE, OTHERS, STEPPED_ASIDE, STORY
 from wayout.state.neighbours import neighbours_for, sort_people
-from wayout.state.people import EXPECTED, GONE, SHELTERED
+from wayout.state.people import EXPECTED, GONE, yet_to_end
 from wayout.state.tiles import Tiles, tiles_for
 
 
@@ -50,7 +50,7 @@ class Mind:
         self._awake = planner.weighs or scenario.harms
         self._ticks = self._looks = 0
         self._last_tick = -TICK
-        self._choice, self._moved_at = settings_of(scenario).choice, np.zeros(len(building.places.crossings))
+        self._choice, self._moved_at = planner.settings.choice, np.zeros(len(building.places.crossings))
         self._todo = np.zeros((len(people) + 1, 2), np.int64)
         self._visits = np.zeros((len(people) if self._lost else 0, 2 * SLOTS), np.uint8)
 
@@ -152,7 +152,7 @@ class Mind:
         planner.note_passage()
         self._surroundings.changed()
         told = np.arange(len(state.people)) if self._scenario.knowledge.closures == "known" else self._guides
-        told = told[(state.people["activity"][told] < SHELTERED) | (state.people["activity"][told] == EXPECTED)]
+        told = told[yet_to_end(state.people["activity"][told])]
         planner.knowledge.inform_of_all(told, ANNOUNCEMENT)
         self._keep_families_off_stairs()
         # Explorers give up where nothing is left to find, and those who have given up go on where something is.
@@ -210,7 +210,7 @@ class Mind:
         if not len(seated):
             return
         who = np.flatnonzero(np.isin(people["family"], people["family"][seated]))
-        inside = who[(people["activity"][who] < SHELTERED) | (people["activity"][who] == EXPECTED)]
+        inside = who[yet_to_end(people["activity"][who])]
         parted = np.isin(people["family"], people["family"][inside[~planner.can_get_out_step_free(inside)]])
         people["step_free"][who] = ~parted[who] | np.isin(who, seated)
         self._state.minds["informed"][who] = OTHERS

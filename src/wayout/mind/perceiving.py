@@ -10,7 +10,7 @@ import numpy as np
 
 from wayout.building.arrays import REACH, THROUGH, record
 from wayout.building.routes import SHUT
-from wayout.building.sight import lines_near, passing
+from wayout.building.sight import carried, lines_near, passing
 from wayout.compiled import Array, Record, float64, helper, inlined, int64, kernel
 from wayout.mind.learning import pass_on
 from wayout.mind.scene import Scene, is_rational, within
@@ -74,14 +74,6 @@ def _add_spans(
 
 
 @inlined
-def _beyond(crossing: Record, x: float, y: float) -> tuple[float, float]:
-    return (
-        crossing.cos * x - crossing.sin * y + crossing.shift_x,
-        crossing.sin * x + crossing.cos * y + crossing.shift_y,
-    )
-
-
-@inlined
 def gather(scene: Scene, around: Around, person: Record, reach: float) -> tuple[int, int, float]:
     """Fill `spans` with all who may be within reach.
 
@@ -96,7 +88,7 @@ def gather(scene: Scene, around: Around, person: Record, reach: float) -> tuple[
             crossing = scene.crossings[max(index, 0)]
             is_join = index >= 0 and crossing.kind == THROUGH and crossing.surface != person.surface
             if is_join and scene.passage[index] != SHUT and joins < MOST_JOINS:
-                x, y = _beyond(crossing, person.x, person.y)
+                x, y = carried(crossing, person.x, person.y)
                 used, more = _add_spans(scene, around, crossing.surface, x, y, reach, around.found[k], used)
                 people, joins = people + more, joins + 1
     return used, people, open_to
@@ -108,7 +100,7 @@ def _across_join(
 ) -> tuple[float, float, float, float, float]:
     line = scene.sight.lines[join]
     crossing, there_x, there_y = scene.crossings[line.crossing], snapshot[X, column], snapshot[Y, column]
-    own_x, own_y = _beyond(crossing, person.x, person.y)
+    own_x, own_y = carried(crossing, person.x, person.y)
     cos, sin, far_x, far_y = crossing.cos, crossing.sin, there_x - own_x, there_y - own_y
     x, y, distance = cos * far_x + sin * far_y, cos * far_y - sin * far_x, math.sqrt(far_x**2 + far_y**2)
     share, hair = passing(line, person.x, person.y, person.x + x, person.y + y), 0.005 / (distance + 0.005)

@@ -39,7 +39,7 @@ class Planner:
         self._exits, self._clock = np.zeros(len(atlas.exits), EXIT), np.zeros(1, CLOCK)
         self._exits["portal"], self._clock["first_zone"] = atlas.exits, atlas.first_zone
         self._exits["capacity"] = crossings["capacity"][[np.argmax(crossings["portal"] == way) for way in atlas.exits]]
-        self._settings = settings_of(building.layout.scenario)
+        self.settings = settings_of(building.layout.scenario)
         self._story = np.zeros(MOST_STORY * len(state.people), STORY)
         self._nearer, self._counted_at = np.zeros((len(crossings), BINS), np.float32), -np.inf
         self._vision: Vision | None = None
@@ -68,7 +68,7 @@ class Planner:
         self._clock[0]["now"] = state.time
         return Scene(
             *(building.sight, self._vision, building.ways, state.routes, building.places.crossings, state.passage),
-            *(self._exits, atlas.views, atlas.goals, self._settings, self._clock),
+            *(self._exits, atlas.views, atlas.goals, self.settings, self._clock),
             *(state.people, state.minds, self.knowledge.facts, self._story),
         )
 

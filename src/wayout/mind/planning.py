@@ -14,6 +14,7 @@ from wayout.mind.scene import (
     UNDECIDED,
     Scene,
     exits_known,
+    metres_to,
     portal_of,
     route_to,
     tell,
@@ -25,12 +26,6 @@ from wayout.state.people import WALKING
 
 LONGER = 0.5
 """Metres by which news must lengthen a route for it to count as lost."""
-
-
-@helper
-def _metres(scene: Scene, who: int, view: int, target: int) -> float:
-    person = scene.people[who]
-    return way_by(scene, person, route_to(scene, person, view, target))[0]
 
 
 @helper
@@ -49,13 +44,13 @@ def _find_target(scene: Scene, nearer: Array, who: int, weighs: bool, why: int) 
                 commit(scene, mind)
             return
     target, mind.urge = ANY_EXIT, NONE
-    if known < len(scene.exits) and _metres(scene, who, true_view(scene, person), int64(ANY_EXIT)) < SHUT_COST:
+    if known < len(scene.exits) and metres_to(scene, who, true_view(scene, person), int64(ANY_EXIT)) < SHUT_COST:
         target = ROAM
         if mind.target != ROAM:
             tell(scene, who, WENT_EXPLORING, NONE if why == RETHOUGHT else why, NONE)
     elif person.step_free:
-        out = _metres(scene, who, view, int64(ANY_EXIT))
-        target = REFUGE if out >= SHUT_COST and _metres(scene, who, view, int64(REFUGE)) < out else ANY_EXIT
+        out = metres_to(scene, who, view, int64(ANY_EXIT))
+        target = REFUGE if out >= SHUT_COST and metres_to(scene, who, view, int64(REFUGE)) < out else ANY_EXIT
     if target != mind.target or person.goal != scene.goals[view, target]:
         head_for(scene, person, mind, target)
 
@@ -89,18 +84,18 @@ def settle(scene: Scene, nearer: Array, some: Array, views: Array, weighs: bool)
                 before, after = _nearest_exit(scene, who, old_view), _nearest_exit(scene, who, view)
                 if before != NONE and after not in (NONE, before):
                     person.changes += 1
-                    lost = _metres(scene, who, view, target) > _metres(scene, who, old_view, target)
+                    lost = metres_to(scene, who, view, target) > metres_to(scene, who, old_view, target)
                     tell(scene, who, CHANGED_EXIT, WAY_SHUT if lost else RETHOUGHT, after)
             why = mind.urge if mind.urge != NONE else RETHOUGHT
             if person.chooses or target == ANY_EXIT:
                 _find_target(scene, nearer, who, weighs and person.chooses, int64(why))
             continue
-        metres = _metres(scene, who, view, target)
-        lost = metres >= SHUT_COST or (old_view != view and metres > _metres(scene, who, old_view, target) + LONGER)
+        metres = metres_to(scene, who, view, target)
+        lost = metres >= SHUT_COST or (old_view != view and metres > metres_to(scene, who, old_view, target) + LONGER)
         if not person.chooses and metres >= SHUT_COST and mind.last_leg:
             # An exit of their own is given up only for another that is open, or for a refuge.
-            person.chooses = _metres(scene, who, view, int64(ANY_EXIT)) < SHUT_COST or (
-                person.step_free and _metres(scene, who, view, int64(REFUGE)) < SHUT_COST
+            person.chooses = metres_to(scene, who, view, int64(ANY_EXIT)) < SHUT_COST or (
+                person.step_free and metres_to(scene, who, view, int64(REFUGE)) < SHUT_COST
             )
         if lost and person.chooses:
             _find_target(scene, nearer, who, weighs, int64(WAY_SHUT))
@@ -123,7 +118,7 @@ def run_errands(scene: Scene, some: Array, missing: Array) -> int:
             continue
         if (
             mind.errand not in (NONE, int64(person.zone))
-            and _metres(scene, int64(who), int64(mind.belief), target) >= SHUT_COST
+            and metres_to(scene, int64(who), int64(mind.belief), target) >= SHUT_COST
         ):
             mind.errand, target = NONE, int64(mind.target)
         if person.goal != scene.goals[mind.belief, target]:

@@ -9,13 +9,11 @@ from wayout.building.arrays import STAIR
 from wayout.compiled import Array, Record, float64, helper, inlined, int64, kernel, steady_kernel
 from wayout.mind.scene import ROAM, Scene
 from wayout.state.minds import NONE, SHUNNED
-from wayout.state.people import WALKING
+from wayout.state.people import QUEUEING, WALKING
 from wayout.state.state import metres_to_station, route_of
 
 FORESIGHT = 12
 """Portals ahead that a person takes into account."""
-QUEUEING = 0.5
-"""The share of their wished speed below which someone is in a queue."""
 BINS = 64
 """`nearer` is float32 (crossings, BINS): how many are on their way to a crossing, from this bin or a nearer one."""
 

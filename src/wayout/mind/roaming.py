@@ -3,7 +3,7 @@
 import math
 
 from wayout.building.sight import clear, first_hit
-from wayout.building.wayfinding import distance_to, table_row, walk_to
+from wayout.building.wayfinding import distance_to, nearest_station, table_row, walk_to
 from wayout.compiled import Record, float64, helper, inlined, int64
 from wayout.mind.scene import Scene, steer
 from wayout.state.chance import next_chance
@@ -38,10 +38,7 @@ def seek(scene: Scene, who: int, zone: int, x: float, y: float) -> None:
     if facts.stations == 0 or clear(scene.sight, surface, own_x, own_y, x, y, girth):
         return
     # Only ways to stations are known. So they walk the point's way to a station near them backwards.
-    station = int64(facts.first_vertex)
-    for other in range(facts.first_vertex, facts.first_vertex + facts.stations):
-        if distance_to(ways.vertices[other], own_x, own_y) < distance_to(ways.vertices[station], own_x, own_y):
-            station = other
+    station = nearest_station(ways, facts.first_vertex, facts.first_vertex + facts.stations, own_x, own_y)
     row, vertex = table_row(facts, station), walk_to(scene.sight, ways, facts, width_class, x, y, station, math.inf)[1]
     while vertex >= 0:
         corner = ways.vertices[vertex]

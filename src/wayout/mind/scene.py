@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayout.building.arrays import Routes, Sight, Ways, constants, record
+from wayout.building.arrays import FLOOR, Routes, Sight, Ways, constants, record
 from wayout.building.wayfinding import best_station
-from wayout.compiled import Array, Record, float64, inlined, int64
+from wayout.compiled import Array, Record, float64, helper, inlined, int64
 from wayout.mind.vision import Vision
 from wayout.scenario import Scenario
 from wayout.scenario.parameters import Section
@@ -61,9 +61,7 @@ def settings_of(scenario: Scenario) -> Settings:
         numbers(scenario.panic, on=panics),
         numbers(scenario.harm, on=scenario.harms),
         numbers(scenario.knowledge),
-        numbers(
-            choice, model=MODELS.index(choice.model), memory=_MEMORY[choice.memory], rethink=rethink, lingering_time=0
-        ),
+        numbers(choice, model=MODELS.index(choice.model), memory=_MEMORY[choice.memory], rethink=rethink),
         numbers(scenario.guides),
         numbers(scenario.families),
     )
@@ -159,3 +157,15 @@ def way_by(scene: Scene, person: Record, route: int) -> tuple[float, int, int]:
 def steer(person: Record, x: float, y: float) -> None:
     """Make someone walk straight to a point, until the next tick."""
     person.spot_x, person.spot_y, person.steered_for = x, y, 1.5 * TICK
+
+
+@helper
+def metres_to(scene: Scene, who: int, view: int, target: int) -> float:
+    """From where a person stands, by a view."""
+    person = scene.people[who]
+    return way_by(scene, person, route_to(scene, person, view, target))[0]
+
+
+@inlined
+def on_a_floor(scene: Scene, person: Record) -> bool:
+    return bool(scene.sight.surfaces[person.surface].kind == FLOOR)

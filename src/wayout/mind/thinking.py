@@ -13,7 +13,7 @@ from wayout.mind.roaming import FOLLOW, NO_WHIM, act_on_whim
 from wayout.mind.scene import ANY_EXIT, FAR, REFUGE, ROAM, Scene, is_rational, tell, true_view
 from wayout.state.minds import FOLLOWING, LINGERED, NONE
 from wayout.state.people import CHECKING_OUT, SHELTERED, WAITING, WALKING
-from wayout.state.state import metres_to_station, route_of
+from wayout.state.state import metres_left
 from wayout.state.tiles import Tiles, count_people, density_at
 
 AT_THE_DOOR = 4.0
@@ -34,8 +34,7 @@ def _note_distance(scene: Scene, person: Record, mind: Record) -> None:
     elif person.activity != WALKING or mind.target == ROAM:
         mind.togo = FAR
     elif person.station >= 0 and mind.errand == NONE:
-        rest = scene.routes.togo[route_of(person, scene.ways), person.station]
-        mind.togo = rest + metres_to_station(person, scene.ways)
+        mind.togo = metres_left(person, scene.ways, scene.routes)
     if not person.guide and mind.togo < SHUT_COST:
         scene.clock[0].farthest = max(scene.clock[0].farthest, mind.togo if mind.last_leg else FAR)
 

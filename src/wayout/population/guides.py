@@ -64,7 +64,7 @@ def _at_post(ground: Ground, reach: Reach, item: Item[Post], problems: list[Prob
         message = "there is no room for a guide within 10 m of here; move the post, or thin the crowd around it"
         problems.append(Problem(path, message, list(post.position), spot=ground.surface.spot(wish)))
         return None
-    duty = post.duty or ("patrol" if post.round else reach.building.layout.scenario.guides.duty)
+    duty = reach.building.layout.scenario.guides.duty_at(post)
     problems += _post_warnings(ground, item, wish, spot, stands=duty == "post")
     return spot
 

@@ -8,12 +8,10 @@ from wayout.building.arrays import Ways, constants, record
 from wayout.compiled import Array, kernel
 from wayout.state import State
 from wayout.state.minds import FEAR
-from wayout.state.people import CHECKING_OUT, LEAVING, SHELTERED, WALKING
+from wayout.state.people import CHECKING_OUT, LEAVING, QUEUEING, SHELTERED, WALKING
 from wayout.state.tiles import Tiles, count_people, density_at, tile_at, tiles_for
 
 INTERVAL = 1.0
-QUEUEING = 0.5
-"""One who is on their way at less than this share of their free speed is queueing."""
 CONGESTED = 4.0
 """People per square metre. IMO MSC.1/Circ.1533 calls it congestion if this is exceeded for over 10% of the time."""
 

@@ -16,7 +16,7 @@ from wayout.results.frames import Frames, FrameWriter
 from wayout.results.result import Result, Status
 from wayout.scenario import Scenario
 from wayout.state import State
-from wayout.state.minds import EVENTS, FELL, REACHED_REFUGE, REASONS, SOURCES, STORY, STYLES
+from wayout.state.minds import EVENTS, FELL, HURT_HEALTH, REACHED_REFUGE, REASONS, SOURCES, STORY, STYLES
 from wayout.state.people import CROSSED, EXPECTED, FALLEN, LEAVING, SHELTERED
 
 MOST_IDS_LISTED = 20
@@ -91,7 +91,7 @@ class Recorder:
             "harm_modelled": scenario.harms,
             "peak_panic": float(people["peak_panic"].max()),
             "panicked": int((self._state.minds["peak_panic"] > 1 - scenario.panic.rationality).sum()),
-            "hurt": int(((people["health"] < 0.5) & (people["outcome"] != "casualty")).sum()),
+            "hurt": int(((people["health"] < HURT_HEALTH) & (people["outcome"] != "casualty")).sum()),
             "extreme_time": float(people["extreme_time"].sum()),
             "clear_times": self._clear_times(log),
             "left": self._left(people),

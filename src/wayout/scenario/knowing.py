@@ -89,3 +89,6 @@ class Guides(Section):
     reach: Number = assumed(8.0, "Within which they calm and direct those who can see them.", "m", 50, 1)
     telling: Number = assumed(0.5, "How soon someone right beside a guide is told the way.", "1/s", 20)
     susceptibility: Number = assumed(0.05, "How much of all that frightens others they take in.", "", 10)
+
+    def duty_at(self, post: Post) -> Duty:
+        return post.duty or ("patrol" if post.round else self.duty)

@@ -8,7 +8,7 @@ from wayout.building.routes import SHUT_COST
 from wayout.compiled import Array, kernel
 from wayout.state import State
 from wayout.state.people import CHECKING_OUT, EXPECTED, FALLEN, SHELTERED, WALKING
-from wayout.state.state import metres_to_station, route_of
+from wayout.state.state import metres_left
 
 STALL_TIME = 60.0
 """Seconds without progress, and with nothing left to wait for, after which a run has stalled."""
@@ -28,8 +28,8 @@ def _survey(
             progress |= person.activity in (CHECKING_OUT, WALKING)
             blocked[index], own.togo, own.fresh_starts = False, np.inf, minds[index].fresh_starts
         if person.activity == WALKING and person.station >= 0 and minds[index].errand < 0:
-            rest = routes.togo[route_of(person, ways), person.station]
-            togo, blocked[index] = rest + metres_to_station(person, ways), rest >= SHUT_COST
+            togo = metres_left(person, ways, routes)
+            blocked[index] = togo >= SHUT_COST
             if togo < own.togo - PROGRESS:
                 own.togo, progress = togo, True
         shut_in += blocked[index]

@@ -60,6 +60,8 @@ STORY = record(person="i4", event="i2", why="i2", portal="i4", panic="f4", time=
 
 FEAR = 0.3
 """The panic from which someone is afraid, and is seen to flee. They are calm again below half of it."""
+HURT_HEALTH = 0.5
+"""The health below which someone counts as hurt."""
 SHUNNED = 4
 """How many ways that they gave up a person remembers."""
 

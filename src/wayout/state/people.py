@@ -1,6 +1,9 @@
 """The people: one row each, in the order of their ids, with a column for each attribute."""
 
+import numpy as np
+
 from wayout.building.arrays import record
+from wayout.compiled import Array
 
 WAITING, WALKING, PAUSING, CHECKING_OUT, SHELTERED, FALLEN, LEAVING, GONE, EXPECTED = range(9)
 """A person's activity: before their first step; on their way; at a waypoint; in an exit area until it takes them;
@@ -12,6 +15,9 @@ URGENT_SPEED = 0.4
 
 LINGERING = 3.0
 """Metres that someone walks on once they are out. If they vanished at once, an exit would swallow its queue."""
+
+QUEUEING = 0.5
+"""One who is on their way at less than this share of their free speed is queueing."""
 
 STANDING = 0.01
 """The wished speed of one who wishes to stand, since it is divided by."""
@@ -80,3 +86,8 @@ PERSON = record(
 
 CROSSED = record(person="i4", crossing="i4", time="f8")
 """Someone has passed a portal, or reached an area that is their goal."""
+
+
+def yet_to_end(activity: Array) -> Array:
+    """Who is neither out, in a refuge nor fallen. That includes those who have yet to enter."""
+    return np.asarray((activity < SHELTERED) | (activity == EXPECTED))

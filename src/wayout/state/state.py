@@ -59,3 +59,9 @@ def metres_to_station(person: Record, ways: Ways) -> float:
         row = table_row(ways.zones[person.zone], person.station)
         length += ways.distance[person.width_class, row + person.vertex]
     return length
+
+
+@inlined
+def metres_left(person: Record, ways: Ways, routes: Routes) -> float:
+    """To their goal, for one who has a station."""
+    return float(routes.togo[route_of(person, ways), person.station] + metres_to_station(person, ways))

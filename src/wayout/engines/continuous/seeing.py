@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from wayout.building.sight import carried
 from wayout.compiled import Array, Record, inlined, int64
-from wayout.engines.continuous.world import World, carried
+from wayout.engines.continuous.world import World
 from wayout.lanes import Lanes, Mask, first_lanes, load
 from wayout.state.neighbours import X, Y, band_at
 

@@ -3,9 +3,9 @@
 import math
 
 from wayout.building.arrays import DOORWAY
-from wayout.building.sight import lines_near, offset_from, passing, side_of
+from wayout.building.sight import carried, lines_near, offset_from, passing, side_of, turned
 from wayout.compiled import Array, Record, inlined
-from wayout.engines.continuous.world import World, carried, stops, turned
+from wayout.engines.continuous.world import World, stops
 from wayout.state.people import LEAVING, LINGERING
 
 WALL_MARGIN = 0.005

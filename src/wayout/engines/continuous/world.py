@@ -51,16 +51,3 @@ def is_inside(world: World, region: Record, x: float, y: float) -> bool:
         if (y0 > y) != (y1 > y) and x < x0 + (y - y0) * (x1 - x0) / (y1 - y0):
             inside = not inside
     return inside
-
-
-@inlined
-def turned(crossing: Record, x: float, y: float) -> tuple[float, float]:
-    """A direction, on the surface beyond a crossing."""
-    return crossing.cos * x - crossing.sin * y, crossing.sin * x + crossing.cos * y
-
-
-@inlined
-def carried(crossing: Record, x: float, y: float) -> tuple[float, float]:
-    """A point, on the surface beyond a crossing."""
-    x, y = turned(crossing, x, y)
-    return x + crossing.shift_x, y + crossing.shift_y
