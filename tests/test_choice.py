@@ -247,3 +247,36 @@ def test_an_announcement_is_the_alarm_for_those_who_enter_later():
 def test_nobody_has_news_after_they_are_out():
     result = run(hall(CROWD, knowledge={"closures": "known"}, events=[{"at": 30, "close": "west"}]))
     assert (result.story.time <= result.people.exit_time.to_numpy()[result.story.id]).all()
+
+
+@pytest.mark.parametrize(
+    ("memory", "reopens", "way_out"),
+    [("none", 40, "west"), ("short", 40, "east"), ("short", 100, "west"), ("long", 100, "east")],
+)
+def test_memory_is_how_long_a_way_that_was_given_up_is_shunned(memory, reopens, way_out):
+    """The walker gives up the west exit for one that opens nearer, and loses that again. Then east is the further."""
+    case = hall([{"positions": [[100, 5]], "speed": 0.05}], size=(250, 10), choice={"memory": memory, "commitment": 5})
+    case["exits"].append({"name": "side", "line": [[130, 0], [131, 0]], "open": False})
+    case |= {
+        "events": [{"at": 6, "open": "side"}, {"at": reopens, "close": "side"}],
+        "knowledge": {"closures": "known"},
+    }
+    assert told(after(reopens + 1, case), "changed exit").name.tolist() == ["side", way_out]
+
+
+def test_panic_shortens_patience():
+    def first_step_aside(panic):
+        people = [{"positions": [[4, 5]], "premovement": 300}, {"positions": [[4.5, 5]], "panic": panic}]
+        case = hall(people, obstacles=[[0, 0, 8, 4.75], [0, 5.25, 8, 10]], panic=only(urgency=0, haste=0))
+        case |= {"choice": {"patience": 40, "stepping_aside": 1}}
+        case["exits"][0] = {"name": "west", "line": [[0, 4.75], [0, 5.25]]}
+        return told(after(90, case), "stepped aside").time.min()
+
+    assert first_step_aside(0) - first_step_aside(0.5) == pytest.approx(20, abs=2)
+
+
+@pytest.mark.parametrize(("side", "changes"), [(130, [30]), (195, [])])
+def test_by_default_an_exit_that_opens_draws_people_only_after_30_s_and_for_15_percent(side, changes):
+    case = hall([{"positions": [[100, 5]], "speed": 0.05}], size=(250, 10), knowledge={"closures": "known"})
+    case["exits"].append({"name": "side", "line": [[side, 0], [side + 1, 0]], "open": False})
+    assert told(after(40, case | {"events": [{"at": 6, "open": "side"}]}), "changed exit").time.tolist() == changes

@@ -243,3 +243,27 @@ def test_the_fallen_stay_where_they_fell_and_the_run_is_incomplete():
         lying = result.trajectories.query("id == @person.id and time > @person.casualty_time")
         assert (lying[["x", "y"]] == [person.x, person.y]).all(axis=None)
         assert person.x < 3
+
+
+def test_an_incident_that_lasts_is_a_danger_for_that_long():
+    people = after(
+        20, hall([standing((20, 5))], panic=only("danger"), events=[incident(strength=0.2, lasts=10)])
+    ).people
+    assert people.panic_from_danger[0] == pytest.approx(10 * 0.15 * 0.2 * 0.75, rel=0.02)
+
+
+def test_guides_hardly_panic():
+    case = hall([standing((13, 5))], panic=only(), guides={"posts": [{"position": [17, 5]}]}, events=[incident()])
+    assert after(1, case).people.panic.tolist() == pytest.approx([0.9, 0.045], abs=0.005)
+
+
+def test_the_hurt_slow_down():
+    people = [{"count": 150, "area": [21, 0, 30, 10], "exit": "west", "urgency": 1, "speed": 1}]
+    walls = [[20, 0, 20.2, 4.6], [20, 5.4, 20.2, 10]]
+    result = wayout.run(hall(people, obstacles=walls, calibration="laboratory", harm={"model": "crush"}))
+    fastest = result.trajectories.query("5 < x < 15").groupby("id").speed.max()
+    health = result.people.health[fastest.index]
+    assert health.min() < 0.7
+    spare = 1.4 * (1 - 0.6 * (1 - health)) - fastest  # A few never get past someone slower.
+    assert spare.min() > -0.02
+    assert spare.quantile(0.9) < 0.06

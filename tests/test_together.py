@@ -9,6 +9,7 @@ from minds import hall, last_out, told, variant, variant_of
 from random_minds import mindful
 
 import wayout
+from wayout import examples
 
 TOWER = {
     "floors": [{"name": "level", "first": 0, "repeat": 3, "height": 3, "walkable": [0, 0, 20, 12]}],
@@ -144,3 +145,12 @@ def test_companions_take_the_stairs_when_the_ramp_shuts():
 def test_a_guide_keeps_nobody_from_entering():
     case = hall([{"positions": [[15, 5]], "arrival": 5}], guides={"posts": [{"position": [15.1, 5]}]})
     assert wayout.run(case).status == "finished"
+
+
+def test_over_30_seeds_the_demo_differs_beyond_its_intervals():
+    study = wayout.compare(examples.DEMO, runs=30)
+    a, b, c = study.variants
+    assert study.contrast(b, a).time.low > 0
+    assert study.contrast(b, a).spread.low > 1
+    assert study.contrast(c, b).time.high < 0
+    assert study.contrast(c, b).verdict == "better"

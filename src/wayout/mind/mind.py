@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from wayout.building import Building
+from wayout.building.routes import OPEN
 from wayout.compiled import Array
 from wayout.mind import blocking
 from wayout.mind.announcing import audience, recommend
@@ -25,7 +26,7 @@ from wayout.scenario.knowing import Announcement, Turn
 from wayout.state import State
 from wayout.state.minds import ANNOUNCEMENT, BLOCKED, NONE, OTHERS, STEPPED_ASIDE, STORY
 from wayout.state.neighbours import neighbours_for, sort_people
-from wayout.state.people import EXPECTED, GONE, yet_to_end
+from wayout.state.people import EXPECTED, GONE, WALKING, yet_to_end
 from wayout.state.tiles import Tiles, tiles_for
 
 
@@ -146,6 +147,8 @@ class Mind:
 
     def _note_changes(self) -> None:
         state, planner = self._state, self._planner
+        if not planner.weighs and any(passage == OPEN for _, passage in state.changes):
+            self._name_their_exits()
         for change in state.changes:
             planner.knowledge.add_news(*change)
         state.changes.clear()
@@ -159,6 +162,14 @@ class Mind:
         planner.resettle(np.union1d(told, np.flatnonzero(state.minds["target"] == ROAM)))
         if self._scenario.knowledge.closures == "seen":
             self._awake = self._watching = True
+
+    def _name_their_exits(self) -> None:
+        """Simply taking the nearest exit will do until something opens. From then on people could flap."""
+        people, minds = self._state.people, self._state.minds
+        who = np.flatnonzero((people["activity"] == WALKING) & people["chooses"])
+        self._planner.start_weighing()
+        self._planner.resettle(who)
+        minds["held_until"][who], self._awake = people["start_time"][who] + self._scenario.choice.commitment, True
 
     def _startle(self, incident: Incident, position: int) -> None:
         building, state = self._building, self._state
