@@ -8,6 +8,7 @@ import shapely
 
 from wayout.building import arrays
 from wayout.building.arrays import CROSSING, DOORWAY, EXIT_AREA, FLOOR, OUTSIDE, RAMP, STAIR, THROUGH, WAYPOINT
+from wayout.building.capacities import capacity_of
 from wayout.building.doubts import narrow_gaps, overreach
 from wayout.building.fitting import Fitter
 from wayout.building.flights import USUAL_SLOPE, course, stair_speed_factor
@@ -17,7 +18,6 @@ from wayout.building.outline import MisfitError
 from wayout.building.packing import pack_regions, pack_sight, pack_ways
 from wayout.building.sheet import sheet_for, strip_sheet
 from wayout.compiled import Array
-from wayout.scenario.calibrations import CALIBRATIONS, SFPE_DOOR_FLOW, SFPE_STAIR_FLOW
 from wayout.scenario.distributions import quantiles
 from wayout.scenario.layout import Flight, Layout
 from wayout.scenario.model import Ramp
@@ -54,12 +54,9 @@ class _Assembler:
     def add_surface(self, surface: Surface, sides: list[tuple[int, int]]) -> int:
         """Add a surface with the portal and direction of each of its crossings. Returns the first crossing."""
         first, sheet, index = len(self.crossings), surface.sheet, len(self.surfaces)
-        calibration = CALIBRATIONS[self.layout.scenario.calibration]
         for local, (number, direction) in enumerate(sides):
             portal = self.portals[number]
-            capacity = calibration.doorway_flow(portal.width)
-            if portal.kind in ("top", "bottom") and portal.path[0] != "ramps":
-                capacity *= SFPE_STAIR_FLOW / SFPE_DOOR_FLOW
+            capacity = capacity_of(portal, self.layout.scenario)[0]
             crossing = {"portal": number, "direction": direction, "width": portal.width, "capacity": capacity}
             crossing |= {"from_surface": index, "surface": index, "zone": -1, "cos": 1.0, "kind": THROUGH}
             if local < len(sheet.spans):
@@ -87,13 +84,17 @@ class _Assembler:
         storey, fitted = self.layout.storeys[index], self.fitter.storeys[index]
         path = ("floors", storey.floor.name)
         shapes = (tuple(shape for _, shape in part) for part in (fitted.openings, fitted.cuts, fitted.goals))
-        sheet = sheet_for(fitted.outline, *shapes, self.girth_range)
+        scenario = self.layout.scenario
+        stretch = scenario.network.stretch if scenario.models("graph") else math.inf
+        sheet = sheet_for(fitted.outline, *shapes, self.girth_range, stretch)
         inner = [number for number, _ in fitted.cuts]
-        for span in sheet.necks:
-            name = f"narrowing at {fitted.outline.text(span.mean(axis=0))}"
+        for count, span in enumerate(sheet.necks):
+            cut = count >= len(sheet.necks) - sheet.corridor_cuts
+            name = f"{'corridor' if cut else 'narrowing'} at {fitted.outline.text(span.mean(axis=0))}"
             name += f" on {storey.name}" if len(self.layout.storeys) > 1 else ""
             inner.append(len(self.portals))
-            self.portals.append(Portal(name, name, "neck", index, shapely.LineString(span), math.dist(*span), path))
+            line = shapely.LineString(span)
+            self.portals.append(Portal(name, name, "neck", index, line, line.length, path, in_corridor=cut))
         # Direction 1 is down a stair, out of an exit, and from the left of a door's line to its right.
         sides = [(number, -1 if self.portals[number].kind == "bottom" else 1) for number, _ in fitted.openings]
         sides += [(n, 1 if self.portals[n].kind == "exit" else direction) for n in inner for direction in (1, -1)]

@@ -61,6 +61,8 @@ class Portal:
     open: bool = True
     barred: int = 0
     """For a one-way door, the direction in which nobody passes."""
+    in_corridor: bool = False
+    """Whether it is a neck that only divides a long corridor."""
 
     @property
     def room(self) -> int:

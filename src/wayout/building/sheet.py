@@ -1,6 +1,7 @@
 """One shape of surface, made ready for the kernels. Equal floors, and equal flights, share a sheet."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -11,6 +12,7 @@ from wayout.building.fields import Field, corner_vertices, zone_fields
 from wayout.building.outline import FINEST, Opening, Outline, Segments, Span, left_of
 from wayout.building.pinches import WIDEST_NECK, distinct, find_necks, find_pinches
 from wayout.building.sight import index_lines
+from wayout.building.stretches import cuts_across, divide
 from wayout.compiled import Array
 from wayout.scenario.shapes import Geometry, polygons
 
@@ -40,7 +42,7 @@ def _both_ways(spans: Array) -> Array:
     return np.stack([spans, spans[:, ::-1]], axis=1).reshape(-1, 2, 2)
 
 
-def _spans(spans: list[Span] | tuple[Span, ...]) -> Array:
+def _spans(spans: Sequence[Span | Array]) -> Array:
     return np.array(spans, float).reshape(-1, 2, 2)
 
 
@@ -57,7 +59,9 @@ class Sheet:
         cuts: tuple[Span, ...],
         goals: tuple[Geometry, ...],
         girths: tuple[float, float],
+        stretch: float = math.inf,
     ) -> None:
+        """Corridors longer than `stretch` are cut by further necks."""
         self.outline = outline
         rings, opening_sides = outline.with_openings(openings)
         sides = Segments(rings)
@@ -69,7 +73,12 @@ class Sheet:
         self.plug_spans, self.plug_widths = plugs.spans, plugs.width
         declared = np.concatenate([edge[opening_sides], _spans(cuts)])
         self.necks = find_necks(pinches, sides, walls, declared, girths[0] - GAP_TOLERANCE)
-        inner = np.concatenate([_spans(cuts), self.necks])
+        inner, stretches = np.concatenate([_spans(cuts), self.necks]), _spans([])
+        if stretch < math.inf:
+            spans = cuts_across(sides, walls, np.concatenate([declared, self.necks, plugs.spans]), girths[1])
+            stretches = _spans([cut for zone in self._split(rings, inner) for cut in divide(zone, spans, stretch)])
+        inner, self.necks = np.concatenate([inner, stretches]), np.concatenate([self.necks, stretches])
+        self.corridor_cuts = len(stretches)
         self.spans = np.concatenate([edge[opening_sides], _both_ways(inner)])
         """The line of each crossing but those of the goal areas."""
 

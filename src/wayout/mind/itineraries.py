@@ -54,17 +54,25 @@ class Itineraries:
         state.people["start_time"][who], self._alarmed[who] = np.maximum(earlier, state.time), state.time
         self._sort()
 
-    def due(self) -> Array:
-        """Who is to set off now, on the leg of their `stage`."""
+    @property
+    def due_at(self) -> float:
+        return 0.0 if self._has_areas else float(self._times[self._started])
+
+    def due(self, crossed: Array) -> Array:
+        """Who is to set off now, on the leg of their `stage`.
+
+        An engine that leaps keeps to exact starts itself, and is given all those before the next beat.
+        """
         state, people, now, due = self._state, self._state.people, self._state.time + _SOON, _NOBODY
-        if self._has_areas and len(state.crossed):
-            self._arrive(state.crossed[self._building.places.crossings["kind"][state.crossed["crossing"]] == WAYPOINT])
-        if self._times[self._started] <= now:
-            end = int(np.searchsorted(self._times, now, side="right"))
+        if self._has_areas and len(crossed):
+            self._arrive(crossed[self._building.places.crossings["kind"][crossed["crossing"]] == WAYPOINT])
+        soon = now if state.beat == 1 else state.time + state.beat * state.dt - _SOON
+        if self._times[self._started] <= soon:
+            end = int(np.searchsorted(self._times, soon, side="right"))
             due, self._started = self._order[self._started : end], end
             due = due[people["activity"][due] == WAITING]
         if len(state.entered):
-            due = np.union1d(due, state.entered[people["start_time"][state.entered] <= now])
+            due = np.union1d(due, state.entered[people["start_time"][state.entered] <= soon])
         while self._pauses and self._pauses[0][0] <= now:
             if people["activity"][who := heapq.heappop(self._pauses)[1]] == PAUSING:
                 people["stage"][who] += 1

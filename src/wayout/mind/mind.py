@@ -26,7 +26,7 @@ from wayout.scenario.knowing import Announcement, Turn
 from wayout.state import State
 from wayout.state.minds import ANNOUNCEMENT, BLOCKED, NONE, OTHERS, STEPPED_ASIDE, STORY
 from wayout.state.neighbours import neighbours_for, sort_people
-from wayout.state.people import EXPECTED, GONE, WALKING, yet_to_end
+from wayout.state.people import CROSSED, EXPECTED, GONE, WALKING, yet_to_end
 from wayout.state.tiles import Tiles, tiles_for
 
 
@@ -50,7 +50,9 @@ class Mind:
             planner.start_weighing()
         self._awake = planner.weighs or scenario.harms
         self._ticks = self._looks = 0
-        self._last_tick = -TICK
+        self._last_tick, self._steps_aside = -TICK, bool(choice.stepping_aside) and scenario.models("bodies")
+        self._unseen: list[Array] = []
+        """What was crossed between two beats."""
         self._choice, self._moved_at = planner.settings.choice, np.zeros(len(building.places.crossings))
         self._todo = np.zeros((len(people) + 1, 2), np.int64)
         self._visits = np.zeros((len(people) if self._lost else 0, 2 * SLOTS), np.uint8)
@@ -74,8 +76,19 @@ class Mind:
         """Whether someone has yet to start, to go on from a waypoint, or to find out that a way has opened."""
         return self._itineraries.pending or (self._awake and bool(self._state.minds["shut_in_for"].any()))
 
-    def decide(self) -> None:
+    @property
+    def due_at(self) -> float:
+        """When it next has something to do."""
         state = self._state
+        return 0.0 if self._awake or state.changes or state.happenings else self._itineraries.due_at
+
+    def decide(self) -> None:
+        state, crossed = self._state, self._state.crossed
+        if not state.on_beat:
+            self._unseen.append(crossed)
+            return
+        if self._unseen:
+            crossed, self._unseen = np.concatenate([*self._unseen, crossed], dtype=CROSSED), []
         if state.changes:
             self._note_changes()
         while state.happenings:
@@ -86,13 +99,13 @@ class Mind:
                 self._announce(event.announce, position)
             elif event.turn:
                 self._turn(event.turn)
-        if len(due := self._itineraries.due()):
+        if len(due := self._itineraries.due(crossed)):
             self._planner.set_off(due)
-        if self._lost and len(state.crossed) and (state.minds["target"][state.crossed["person"]] == ROAM).any():
-            explore_on(self._planner.scene(), self._visits, state.crossed)
+        if self._lost and len(crossed) and (state.minds["target"][crossed["person"]] == ROAM).any():
+            explore_on(self._planner.scene(), self._visits, crossed)
         if self._awake and state.time >= self._ticks * TICK:
             self._tick()
-        if state.time >= self._looks * blocking.INTERVAL and self._scenario.choice.stepping_aside:
+        if state.time >= self._looks * blocking.INTERVAL and self._steps_aside:
             self._free_the_blocked()
 
     @cached_property

@@ -1,5 +1,6 @@
 """What happens at set times."""
 
+import math
 from collections import deque
 
 from wayout.building import Building
@@ -18,6 +19,10 @@ class Events:
     def pending(self) -> bool:
         """Whether something has yet to open."""
         return any(event.open for _, event in self._due)
+
+    @property
+    def due_at(self) -> float:
+        return self._due[0][1].at if self._due else math.inf
 
     def apply(self) -> None:
         state = self._state

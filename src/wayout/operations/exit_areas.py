@@ -14,11 +14,12 @@ _NOBODY = np.zeros(0, CROSSED)
 
 
 class ExitAreas:
-    """The queue inside each exit area."""
+    """The queue inside each exit area. In the network engine an area is a link like any other, and has none."""
 
     def __init__(self, building: Building, state: State) -> None:
         self._state, crossings = state, building.places.crossings
-        areas = np.flatnonzero(crossings["kind"] == EXIT_AREA).tolist()
+        is_link = building.layout.scenario.models("graph")
+        areas = [] if is_link else np.flatnonzero(crossings["kind"] == EXIT_AREA).tolist()
         self._headway = {area: 1 / float(crossings["capacity"][area]) for area in areas}
         self._free_at = dict.fromkeys(areas, 0.0)
         self._queues: dict[int, deque[tuple[float, int]]] = {}

@@ -38,9 +38,15 @@ class Arrivals:
         """Whether someone's time has yet to come."""
         return self._called < len(self._order)
 
+    @property
+    def due_at(self) -> float:
+        return 0.0 if len(self._due) else float(self._times[self._called])
+
     def admit(self) -> None:
         state, people, now = self._state, self._state.people, self._state.time + 1e-9
         state.entered = _NOBODY
+        if not state.on_beat:
+            return
         if self._times[self._called] <= now:
             called = int(np.searchsorted(self._times, now, side="right"))
             self._due, self._called = np.append(self._due, self._order[self._called : called]), called

@@ -12,6 +12,10 @@ from wayout.state.people import CHECKING_OUT, LEAVING, QUEUEING, SHELTERED, WALK
 from wayout.state.tiles import Tiles, count_people, density_at, tile_at, tiles_for
 
 INTERVAL = 1.0
+COARSEST = 1 / 30
+PEOPLE_PER_SECOND = 250
+"""Sampling would take far longer than the network engine itself. So without panic its samples are up to COARSEST of
+the time so far apart, and a second for each PEOPLE_PER_SECOND people at most."""
 CONGESTED = 4.0
 """People per square metre. IMO MSC.1/Circ.1533 calls it congestion if this is exceeded for over 10% of the time."""
 
@@ -31,6 +35,7 @@ def _sample(
     waited: Array,
     mood: Array,
     limits: Array,
+    interval: float,
 ) -> None:
     count_people(floor, people, 1)
     now, limit = mood[0], limits[0]
@@ -42,21 +47,21 @@ def _sample(
             tile_at(floor.grids[person.zone], person.x, person.y),
             density_at(floor, person.zone, person.x, person.y),
         )
-        tally, share = tallies[tile], INTERVAL / floor.tiles[tile].count
+        tally, share = tallies[tile], interval / floor.tiles[tile].count
         tally.peak = max(tally.peak, density)
         tally.congested += share * (density > CONGESTED)
         tally.extreme += share * (density > limit.extreme)
         if person.activity >= SHELTERED:
             continue
-        waited[index].extreme += INTERVAL * (density > limit.extreme)
-        tally.stay, tally.panic = tally.stay + INTERVAL, tally.panic + INTERVAL * panic
+        waited[index].extreme += interval * (density > limit.extreme)
+        tally.stay, tally.panic = tally.stay + interval, tally.panic + interval * panic
         tally.peak_panic, now.peak, now.mean = max(tally.peak_panic, panic), max(now.peak, panic), now.mean + panic
         now.inside, now.afraid = now.inside + 1, now.afraid + (panic > FEAR)
         now.panicking += panic > limit.panicking
         under_way = person.activity in (WALKING, CHECKING_OUT) and now.time - person.start_time > 0.5
         if under_way and person.speed < QUEUEING * person.wished_speed and person.haste > 0 and minds[index].errand < 0:
-            tally.waiting += INTERVAL
-            waited[index].queueing += INTERVAL
+            tally.waiting += interval
+            waited[index].queueing += interval
             # One who passed a portal in this very step has no station yet, and still counts at that portal.
             station = person.station if person.station >= 0 else person.vertex
             if station >= 0 and ways.vertices[station].gate >= 0:
@@ -75,22 +80,36 @@ class Crowding:
         self._limits = constants(extreme=scenario.harm.extreme_density, panicking=1 - scenario.panic.rationality)
         self._moods: list[Array] = []
         self._queues: list[tuple[Array, Array, Array]] = [(np.zeros(0), np.zeros(0, int), np.zeros(0, np.int32))]
-        self._due = 0.0
+        self.due_at, self.interval = 0.0, INTERVAL
+        leaps = state.beat > 1 and scenario.panic.model == "none"
+        self._longest = len(state.people) // PEOPLE_PER_SECOND * INTERVAL * leaps
         self.waited = np.zeros(len(state.people), record(queueing="f4", extreme="f4"))
         """Seconds that each person has queued, and has spent at extreme density."""
 
     def observe(self) -> None:
         state = self._state
-        if state.time >= self._due:
-            self._due += INTERVAL
+        if state.time >= self.due_at:
+            self.interval = max(INTERVAL, min(state.time * COARSEST // INTERVAL * INTERVAL, self._longest))
+            self.due_at += self.interval
             queued = np.zeros(len(self._building.places.crossings), np.int32)
             self._moods.append(mood := np.array([(state.time, 0, 0, 0, 0, 0)], _MOOD))
             ways = self._building.ways
             _sample(
-                state.people, state.minds, ways, self._floor, self._tallies, queued, self.waited, mood, self._limits
+                state.people,
+                state.minds,
+                ways,
+                self._floor,
+                self._tallies,
+                queued,
+                self.waited,
+                mood,
+                self._limits,
+                self.interval,
             )
             if len(where := np.flatnonzero(queued)):
-                self._queues.append((np.full(len(where), state.time), where, queued[where]))
+                times = np.arange(state.time, self.due_at - INTERVAL / 2, INTERVAL)
+                places, sizes = np.tile(where, len(times)), np.tile(queued[where], len(times))
+                self._queues.append((times.repeat(len(where)), places, sizes))
 
     def queues(self) -> pd.DataFrame:
         building = self._building

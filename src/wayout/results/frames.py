@@ -100,6 +100,10 @@ class FrameWriter:
         self._rows = self._written = 0
         self._due, self._last_step = 0.0, -1
 
+    @property
+    def due_at(self) -> float:
+        return self._due
+
     def observe(self, *, now: bool = False) -> None:
         state = self._state
         if (now or state.time >= self._due) and state.step != self._last_step:
@@ -118,6 +122,7 @@ class FrameWriter:
             who, time, surface, x, y, speed, load, panic = map(np.concatenate, zip(*self._waiting, strict=True))
             x, y = np.ascontiguousarray(self._building.to_plan(surface, x, y).round(3).T)
             floor = pa.DictionaryArray.from_arrays(surface, self._floors)
+            load *= 1 if self._building.layout.scenario.models("crush") else np.nan
             table = pa.table([who, time, floor, x, y, speed.round(2), load.round(2), panic.round(2)], schema=SCHEMA)
             self._parts.append(f"{self._label}-{len(self._parts):05}.parquet")
             pq.write_table(table, self._folder / FRAMES / self._parts[-1])

@@ -54,6 +54,15 @@ class Recorder:
         self._start = state.people[["surface", "x", "y", "family"]].copy()
         self.observe()
 
+    @property
+    def due_at(self) -> float:
+        """When it next looks at the people."""
+        return min(self._crowding.due_at, self._frames.due_at) if self._frames else self._crowding.due_at
+
+    @property
+    def interval(self) -> float:
+        return self._crowding.interval
+
     def observe(self) -> None:
         self._crossed.extend(self._state.crossed)
         self._taken.extend(self._state.taken)

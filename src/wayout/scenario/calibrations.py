@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 SFPE_BOUNDARY = 0.3
 """Metres of a door's or a stair's width that the SFPE hydraulic method counts as unused."""
+SFPE_CORRIDOR_BOUNDARY = 0.4
 SFPE_DOOR_FLOW = 1.3
 SFPE_STAIR_FLOW = 1.01
 """People per second and metre of effective width; for stairs with 178 mm risers and 279 mm treads."""
@@ -16,19 +17,28 @@ def sfpe_flow(width: float, *, stair: bool = False) -> float:
 
 @dataclass(frozen=True)
 class Calibration:
-    """What a doorway passes. Each engine has its own constants that bring this about."""
+    """What a doorway and a stair pass. The continuous engine has its own constants that bring this about."""
 
     specific_flow: float
     """People per second and metre of a doorway's width, less `boundary`."""
+    specific_stair_flow: float
     boundary: float
+    wedging: float
+    """Metres. At full urgency, the time between two people in a doorway grows by this over its width."""
     source: str
 
     def doorway_flow(self, width: float) -> float:
         """People per second. An opening that one body fits through passes at least a single file."""
         return self.specific_flow * (max(width, 0.6) - self.boundary)
 
+    def stair_flow(self, width: float) -> float:
+        return self.doorway_flow(width) * self.specific_stair_flow / self.specific_flow
+
 
 CALIBRATIONS = {
-    "design": Calibration(SFPE_DOOR_FLOW, SFPE_BOUNDARY, "The cautious door flows of the SFPE hand method."),
-    "laboratory": Calibration(1.9, 0.0, "Door flows measured on young, motivated volunteers."),
+    "design": Calibration(
+        SFPE_DOOR_FLOW, SFPE_STAIR_FLOW, SFPE_BOUNDARY, 0.05, "The cautious door flows of the SFPE hand method."
+    ),
+    # 2.1 is the mean of the published door flows. No stair was measured: 1.3 is what the continuous engine gives.
+    "laboratory": Calibration(2.1, 1.3, 0.0, 0.3, "Door flows measured on young, motivated volunteers."),
 }

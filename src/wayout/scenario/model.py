@@ -6,6 +6,7 @@ from pydantic import JsonValue, PrivateAttr, StrictBool, model_validator
 
 from wayout.scenario.choosing import Choice, Families
 from wayout.scenario.distributions import Varying, ranged
+from wayout.scenario.engines import FEATURES, EngineName, Grid, Network
 from wayout.scenario.entries import Duration, Entry, Factor, Placed, Radius, Share, Speed, Time, exactly_one
 from wayout.scenario.feeling import Danger, Harm, Incident, Panic
 from wayout.scenario.kinds import KINDS
@@ -239,11 +240,13 @@ class Scenario(Section):
     time_limit: Number | None = parameter(
         None, about="Without it a run goes on until it finishes or stalls.", unit="s", gt=0, le=LONGEST_TIME
     )
-    dt: Number = parameter(0.1, about="The time step.", unit="s", ge=0.001, le=0.1)
-    engine: Literal["continuous"] = parameter("continuous", about="What moves the people.")
-    walking: Walking = parameter(Walking(), about="The walking model.")
+    dt: Number = parameter(0.1, about="The time step of the continuous engine.", unit="s", ge=0.001, le=0.1)
+    engine: EngineName = parameter("continuous", about="What moves the people; see [Engines](engines.md).")
+    walking: Walking = parameter(Walking(), about="The walking model of the continuous engine.")
+    grid: Grid = parameter(Grid(), about="For the grid engine.")
+    network: Network = parameter(Network(), about="For the network engine.")
     calibration: Literal["design", "laboratory"] = parameter(
-        "design", about="Tunes `headway`: `design` to the SFPE hand method's door flows, `laboratory` to measured ones."
+        "design", about="Tunes the engines: `design` to the SFPE hand method's flows, `laboratory` to measured ones."
     )
     alarm: Alarm = parameter(Alarm(), about="When people are told to leave. Time 0 is ignition.")
     floors: tuple[Floor, ...] = parameter(about="The levels of the building.", min_length=1)
@@ -276,9 +279,17 @@ class Scenario(Section):
             return self.people
         return (*self.people, Group(name=GUIDES, count=0, susceptibility=self.guides.susceptibility))
 
+    def models(self, feature: str) -> bool:
+        """Whether the engine has one of `FEATURES`."""
+        return self.engine in FEATURES[feature][1]
+
     @property
     def harms(self) -> bool:
         """Whether a crush can hurt people."""
+        return self.asks_for_harm and self.models("crush")
+
+    @property
+    def asks_for_harm(self) -> bool:
         return self.harm.model == "crush" if self.harm.model else self.panic.model != "none"
 
     def to_dict(self) -> dict[str, Any]:

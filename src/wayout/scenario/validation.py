@@ -34,7 +34,6 @@ _WORDING = {
     "invalid_key": "a key must be a word; if this is part of a number, write a decimal point, and no comma",
 }
 _PLANNED = {
-    ("engine",): ("grid", "network"),
     ("panic", "model"): ("sis",),
 }
 

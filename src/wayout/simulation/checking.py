@@ -8,6 +8,7 @@ from typing import Any
 from wayout.building import Building, build
 from wayout.building.plan import Plan, plan_of, sketch_of
 from wayout.compiled import Array
+from wayout.engines.grid.faults import grid_problems
 from wayout.population import populate
 from wayout.scenario import Problem, Scenario, ScenarioError
 from wayout.scenario.layout import Layout, expand
@@ -64,8 +65,9 @@ def _prepare(scenario: Scenario, dropped: frozenset[str], whole_building: bool) 
     whole_building &= all(problem.path[0] == "people" or problem.severity == "warning" for problem in layout.problems)
     people, problems = populate(building, scenario.seed, check_routes=whole_building)
     if all(problem.severity == "warning" for problem in problems):
-        problems += start_problems(building, people)
-    problems += walking_warnings(scenario)
+        problems += start_problems(building, people) if scenario.models("walking") else []
+        problems += grid_problems(building, people) if scenario.engine == "grid" and whole_building else []
+    problems += walking_warnings(scenario) if scenario.models("walking") else []
     return Check(layout.problems + building.problems + problems, None, layout, building, people)
 
 

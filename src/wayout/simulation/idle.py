@@ -9,10 +9,13 @@ from wayout.building.routes import SHUT_COST, find_routes
 from wayout.building.wayfinding import metres_to_go
 from wayout.population.reach import ever_open
 from wayout.scenario import Problem, Scenario
+from wayout.scenario.distributions import quantiles
 from wayout.scenario.feeling import Panic
 from wayout.scenario.model import Group
 from wayout.scenario.problems import KeyPath
 
+LARGE_BODY = 0.3
+"""Metres of radius."""
 _FEELINGS = ("panic", "expressiveness", "susceptibility", "composure")
 _Finding = tuple[KeyPath, str]
 
@@ -79,9 +82,28 @@ def _nobody_to_join(scenario: Scenario) -> Iterator[_Finding]:
             yield ("people", group.name, "family_of"), f"this has no effect, since '{group.family_of}' has no members"
 
 
+def _not_modelled(scenario: Scenario) -> Iterator[_Finding]:
+    engine = f"the {scenario.engine} engine"
+    if scenario.asks_for_harm and not scenario.harms:
+        yield ("engine",), f"{engine} models no crush, so nobody is hurt; use the continuous engine for casualties"
+    if not scenario.models("walking"):
+        for key in ("walking", "dt"):
+            if getattr(scenario, key) != Scenario.model_fields[key].default:
+                yield (key,), f"this has no effect in {engine}"
+    if not scenario.models("size"):
+        for group in scenario.people:
+            if quantiles(group.body_radius, np.ones(1))[0] > LARGE_BODY:
+                yield ("people", group.name), f"in {engine} they take no more room or time at a door than anyone else"
+    if scenario.engine == "grid" and scenario.grid.stepping == "plain":
+        message = (
+            "everyone takes one step a second, whatever their speed and the calibration; no design can rest on this"
+        )
+        yield ("grid", "stepping"), message
+
+
 def idle_warnings(building: Building) -> list[Problem]:
     """For a scenario without errors. A repeated floor gives each warning once."""
     scenario = building.layout.scenario
     found = [*_without_panic(scenario), *_never_shut(building), *_signs_to_nowhere(building)]
-    found += _nobody_to_join(scenario)
+    found += [*_nobody_to_join(scenario), *_not_modelled(scenario)]
     return [Problem(path, message, severity="warning") for path, message in dict(found[::-1]).items()][::-1]

@@ -61,7 +61,7 @@ def run(
 
     By default with the scenario's seed, a frame every 0.5 s, and all cores. Ctrl-C returns what was run.
     With `out`, the run is saved there as it goes; an interrupted one does not replace a whole one, but stays in a
-    subfolder. `progress` is called after each simulated second.
+    subfolder. `progress` is called after each simulated second, or less often in a long run of the network engine.
     """
     folder = None if out is None else storage.running_folder(Path(out).absolute())
     try:
@@ -75,7 +75,7 @@ def run(
         while simulation.status is None and not asked.is_set():
             if folder and time.monotonic() >= due:
                 due = _checkpoint(simulation, folder)
-            simulation.advance(1.0)
+            simulation.advance(simulation.stride)
             if progress:
                 progress(simulation)
         result = simulation.result()

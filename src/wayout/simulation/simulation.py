@@ -9,7 +9,7 @@ import pandas as pd
 
 from wayout.building.routes import first_passage
 from wayout.compiled import Array
-from wayout.engines import ENGINES
+from wayout.engines import ENGINES, clock_of
 from wayout.mind import Mind
 from wayout.operations import Events, ExitAreas
 from wayout.population import Arrivals
@@ -54,7 +54,7 @@ class Simulation:
             raise ScenarioError(checked.errors)
         self.scenario, building = checked.scenario, checked.building
         self._building, self._warnings = building, [f"{w.key}: {w.message}" for w in checked.warnings]
-        self._state = state = State(checked.people.copy(), first_passage(building), self.scenario.dt)
+        self._state = state = State(checked.people.copy(), first_passage(building), *clock_of(self.scenario))
         self._events = Events(building, state)
         self._exit_areas = ExitAreas(building, state)
         self._arrivals = Arrivals(state)
@@ -66,14 +66,27 @@ class Simulation:
         self._last_step = math.inf if limit is None else math.floor(limit / state.dt + 1e-6)
         self._asked = 0.0
 
-    def _step(self) -> None:
+    def _step(self, stop: int) -> None:
         self._events.apply()
         self._exit_areas.release()
         self._arrivals.admit()
         self._mind.decide()
-        self._engine.step()
+        self._engine.step(stop if self._state.beat == 1 else self._leap(stop))
         self._exit_areas.take()
         self._recorder.observe()
+
+    def _leap(self, stop: int) -> int:
+        """The next step at which any stage but the engine has something to do."""
+        state = self._state
+        for time, unit, rounded in (
+            (self._events.due_at, 1, math.floor),
+            (self._recorder.due_at, 1, math.ceil),
+            (self._arrivals.due_at, state.beat, math.ceil),
+            (self._mind.due_at, state.beat, math.floor),
+        ):
+            if time < math.inf:
+                stop = min(stop, unit * max(rounded(round(time / state.dt / unit, 5)), state.step // unit + 1))
+        return stop
 
     def advance(self, seconds: float) -> None:
         """Go on for this long, or until everyone is out or the time limit is reached."""
@@ -83,9 +96,17 @@ class Simulation:
         self._asked += seconds
         end = min(math.ceil(self._asked / state.dt - 1e-6), self._last_step)
         while state.step < end and self._watch.inside:
-            for _ in range(int(min(end - state.step, round(1 / state.dt)))):
-                self._step()
-            self._watch.survey(self._events.pending or self._arrivals.pending or self._mind.pending)
+            stop = int(min(end, state.step + round(self.stride / state.dt)))
+            while state.step < stop:
+                self._step(stop)
+            self._watch.survey(
+                self._engine.busy or self._events.pending or self._arrivals.pending or self._mind.pending
+            )
+
+    @property
+    def stride(self) -> float:
+        """Seconds between two samples of the crowd, as it is now. Advancing by less is no quicker."""
+        return self._recorder.interval
 
     @property
     def time(self) -> float:

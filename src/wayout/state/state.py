@@ -20,6 +20,8 @@ class State:
     passage: Array
     """uint8 for each crossing: OPEN, BARRED or SHUT."""
     dt: float
+    beat: int = 1
+    """The mind has its turn at multiples of this many steps. With more than 1, the engine leaps over steps."""
     step: int = 0
     changes: list[tuple[list[int], int]] = field(default_factory=list)
     """The portals that have shut or opened, with their new passage, until the mind has taken note."""
@@ -41,6 +43,10 @@ class State:
     @property
     def time(self) -> float:
         return round(self.step * self.dt, 9)
+
+    @property
+    def on_beat(self) -> bool:
+        return self.step % self.beat == 0
 
 
 @inlined

@@ -48,6 +48,8 @@ def _reached_once(log: Array, crossings: Array) -> Array:
 class ContinuousEngine:
     """Everyone moves from the same snapshot, so the result does not depend on the number of threads."""
 
+    busy = False
+
     def __init__(self, building: Building, state: State, threads: int) -> None:
         self._building, self._state, self._threads = building, state, threads
         self._near = neighbours_for(building.sight.surfaces, len(state.people))
@@ -64,7 +66,7 @@ class ContinuousEngine:
         self._wall_points = [np.zeros((2, 2 * work.found.shape[1] + WIDTH), np.float32) for work in self._work]
         self._substep = FIRST_SUBSTEP
 
-    def step(self) -> None:
+    def step(self, until: int) -> None:
         building, state = self._building, self._state
         self._near.present[self._present : self._present + len(state.entered)] = state.entered
         self._present += len(state.entered)

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wayout.building.arrays import EXIT_AREA, OUTSIDE, RAMP, STAIR, record
+from wayout.building.arrays import EXIT_AREA, OUTSIDE, record
 from wayout.building.routes import OPEN
 from wayout.compiled import Array, Record, inlined
 from wayout.engines.continuous.looking import look
 from wayout.engines.continuous.stepping import EASING, MOST_CROSSINGS, WALL_MARGIN, step_among_lines
-from wayout.engines.continuous.world import World, is_inside
+from wayout.engines.continuous.world import World
+from wayout.engines.site import free_speed_at, is_inside
 from wayout.state.chance import next_chance
 from wayout.state.people import CHECKING_OUT, GONE, LEAVING, PAUSING, SHELTERED, STANDING, WAITING, WALKING
 
@@ -70,22 +71,6 @@ def work_space(most_lines: int) -> Work:
 
 
 @inlined
-def _wished_speed(world: World, person: Record) -> float:
-    surface = world.sight.surfaces[person.surface]
-    if surface.kind == STAIR:
-        speed, level = (
-            (person.speed_down, person.level_down) if person.way_x >= 0 else (person.speed_up, person.level_up)
-        )
-        return float(min(speed * surface.speed_factor, person.free_speed) if level else speed)
-    factor = surface.speed_factor if surface.kind == RAMP else 1.0
-    for index in range(surface.first_region, surface.end_region):
-        region = world.places.regions[index]
-        if region.speed_factor < factor and is_inside(world, region, person.x, person.y):
-            factor = region.speed_factor
-    return float(factor * person.free_speed)
-
-
-@inlined
 def is_alert(person: Record, dt: float) -> bool:
     """Whether one who has not started attends to their neighbours in this step."""
     person.resting_for -= dt
@@ -141,7 +126,7 @@ def face_the_way(world: World, person: Record, dt: float, found: Array) -> float
         person.spot_x, person.spot_y = person.x, person.y
     if person.heading_x == 0 and person.heading_y == 0:
         person.heading_x, person.heading_y = person.way_x, person.way_y
-    speed = _wished_speed(world, person) * person.haste
+    speed = free_speed_at(world, person, person.x, person.y, person.way_x >= 0) * person.haste
     person.wished_speed = max(speed, STANDING)
     if person.resting_for > 0:
         person.resting_for -= dt

@@ -5,49 +5,21 @@ import math
 import numpy as np
 
 from wayout.building.sheet import STATION_SPACING
-from wayout.building.sight import clear, lines_near
-from wayout.building.wayfinding import best_corner, best_station, distance_to, table_row
+from wayout.building.sight import lines_near
+from wayout.building.wayfinding import best_corner, distance_to
 from wayout.compiled import Array, Record, float64, helper, inlined, int64
 from wayout.engines.continuous.world import World
-from wayout.state.state import metres_to_station, route_of
+from wayout.engines.site import CORNER_SIGHT, can_head_for, plan, sees, skip_corners, vertex_after
+from wayout.state.state import metres_to_station
 
 CORNER_COMFORT = 0.1
 """Metres that people like to keep between their body and a corner."""
-CORNER_SIGHT = 2.0
-"""Metres from which people allow for a corner, and make sure that their way is still clear."""
-REACHED = 0.3
 SLIGHT_DETOUR = 0.5
 THROUGH_GATE = 0.25
 """Metres. One who is this near to their point on a gate aims as far beyond it, so as to pass it."""
 SHORTEST_LOOK = 0.12
 LONGEST_LOOK = 1.0
 """Metres that people walk between two looks at the way: near a corner, and in the open."""
-
-
-@inlined
-def _sees(world: World, person: Record, x: float, y: float) -> bool:
-    girth = world.ways.girths[person.width_class]
-    return clear(world.sight, world.sight.surfaces[person.surface], person.x, person.y, x, y, girth)
-
-
-@inlined
-def _can_head_for(world: World, person: Record, x: float, y: float) -> bool:
-    """Whether the first stretch towards a point is clear. What lies beyond is dealt with on coming nearer."""
-    share = min(CORNER_SIGHT / (math.sqrt((x - person.x) ** 2 + (y - person.y) ** 2) + 1e-9), 1.0)
-    return _sees(world, person, person.x + share * (x - person.x), person.y + share * (y - person.y))
-
-
-@inlined
-def _plan(world: World, person: Record) -> None:
-    zone, width_class = world.ways.zones[person.zone], int64(person.width_class)
-    route, x, y = route_of(person, world.ways), float64(person.x), float64(person.y)
-    while True:
-        gate = int64(person.gate)
-        _, station, vertex = best_station(world.sight, world.ways, world.routes, zone, width_class, route, gate, x, y)
-        if station >= 0 or gate < 0:
-            break
-        person.gate = -1
-    person.station, person.vertex, person.planned_at = station, vertex, person.walked
 
 
 @inlined
@@ -64,28 +36,6 @@ def _sidestep(world: World, person: Record) -> bool:
     )
     person.vertex = corner
     return corner >= 0
-
-
-@inlined
-def _next_vertex(world: World, person: Record) -> int:
-    """The vertex after the one that a person is heading for."""
-    zone = world.ways.zones[person.zone]
-    row = table_row(zone, person.station)
-    return int64(zone.first_vertex + world.ways.following[person.width_class, row + person.vertex])
-
-
-@inlined
-def _skip_corners(world: World, person: Record) -> None:
-    """Head for the last vertex of the way that is in sight."""
-    ways = world.ways
-    while person.vertex != person.station:
-        following = _next_vertex(world, person)
-        x, y = ways.vertices[following].x, ways.vertices[following].y
-        # A far vertex may be in sight only from this very vertex, which nobody hits exactly.
-        reached = distance_to(ways.vertices[person.vertex], person.x, person.y) < REACHED
-        if not (_can_head_for(world, person, x, y) if reached else _sees(world, person, x, y)):
-            break
-        person.vertex = following
 
 
 @inlined
@@ -155,7 +105,7 @@ def _keep_lane(world: World, person: Record, way_x: float, way_y: float, reach: 
     x, y = corner.x - person.x, corner.y - person.y
     distance, left = math.sqrt(x * x + y * y), y * way_x - x * way_y
     if person.pivot == person.vertex:
-        onward = ways.vertices[_next_vertex(world, person)]
+        onward = ways.vertices[vertex_after(ways, person, person.station, person.vertex)]
         side = x * (onward.y - corner.y) - y * (onward.x - corner.x)
         left = 0.0
     else:
@@ -169,9 +119,7 @@ def _keep_lane(world: World, person: Record, way_x: float, way_y: float, reach: 
         return way_x, way_y
     new_x, new_y = _tangent(x, y, distance, math.copysign(radius, side))
     ahead = min(distance, CORNER_SIGHT / 2)
-    return (
-        (new_x, new_y) if _sees(world, person, person.x + ahead * new_x, person.y + ahead * new_y) else (way_x, way_y)
-    )
+    return (new_x, new_y) if sees(world, person, person.x + ahead * new_x, person.y + ahead * new_y) else (way_x, way_y)
 
 
 @helper
@@ -180,19 +128,19 @@ def look(world: World, person: Record, found: Array) -> None:
     ways, aim_x, aim_y = world.ways, 0.0, 0.0
     for attempt in range(2):
         if person.station < 0 or (attempt and not _sidestep(world, person)):
-            _plan(world, person)
+            plan(world, person)
         if person.station < 0:
             # Nothing is in sight from here, so they keep their direction until something is.
             person.until_look = SHORTEST_LOOK
             return
-        _skip_corners(world, person)
+        skip_corners(world, person)
         vertex = ways.vertices[person.vertex]
         if person.vertex == person.station:
             aim_x, aim_y = _point_on_gate(ways.gates[vertex.gate], vertex, person, world.rule[0].wide_aims)
-            if _sees(world, person, aim_x, aim_y):
+            if sees(world, person, aim_x, aim_y):
                 break
         aim_x, aim_y = float64(vertex.x), float64(vertex.y)
-        if _can_head_for(world, person, aim_x, aim_y):
+        if can_head_for(world, person, aim_x, aim_y):
             break
     if person.vertex == person.station and (aim_x - person.x) ** 2 + (aim_y - person.y) ** 2 < THROUGH_GATE**2:
         gate = ways.gates[ways.vertices[person.station].gate]

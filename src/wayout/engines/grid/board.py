@@ -1,0 +1,135 @@
+"""What the grid engine's kernels are given, and what a step is worth to someone."""
+
+import math
+from typing import NamedTuple
+
+from wayout.building.arrays import record
+from wayout.compiled import Array, Record, float64, inlined, int64
+from wayout.engines.metering import headway
+from wayout.engines.site import Site, free_speed_at
+from wayout.state.people import STANDING
+
+STANDS, ON_ROUTE, TO_SPOT, ASTRAY = range(4)
+"""What someone is about: nothing; going down a static field; walking straight to their spot; or without any way."""
+
+SLACK = 0.5
+"""Seconds of a portal's idle time that it may make up for, since people come in whole steps."""
+URGENT_GAP = 0.3
+"""The share of the time gap that full urgency takes away, as in the continuous engine."""
+
+WALKER = record(
+    cell="i4",
+    aim="i4",
+    crossing="i4",  # Where their field leads.
+    link="i4",  # The step that they have picked, or -1.
+    wanted="i4",  # The step that they would take if every cell were free, or -1.
+    rate="f4",  # Metres per second by which their last step brings them nearer.
+    stuck_for="f4",
+    field="i8",  # Add a cell to this for its place in `Board.fields`.
+    ready_at="f8",  # When they have finished their last step.
+)
+CLAIM = record(step="i4", count="i4", winner="i4", urgency="f4")
+"""Those who want a cell in this step."""
+RULE = record(
+    timed="?", attraction="f8", staying="f8", friction="f8", wedging="f8", dt="f8", now="f8", step="i8", logged="i8"
+)
+
+
+class Board(NamedTuple):
+    """The lattice, and who is on it."""
+
+    cells: Array
+    links: Array
+    first_cell: Array
+    occupants: Array
+    free_at: Array
+    """For each cell, when the next may step into it."""
+    claims: Array
+    meters: Array
+    """For each portal, when the next may pass it."""
+    fields: Array
+    field_starts: Array
+    """int64 (width classes, gates): -1 where a field has not been found yet."""
+    walkers: Array
+    present: Array
+    movers: Array
+    weights: Array
+    log: Array
+    rule: Array
+
+
+@inlined
+def gain_of(board: Board, person: Record, walker: Record, link: Record) -> float:
+    """Metres by which a step brings someone nearer to what they aim at; -inf if it is not for them."""
+    if link.classes <= person.width_class:
+        return -math.inf
+    if walker.aim == ON_ROUTE:
+        here = float64(board.fields[walker.field + walker.cell])
+        if link.crossing < 0:
+            return here - float64(board.fields[walker.field + link.to])
+        return here if link.crossing == walker.crossing else -math.inf
+    if link.crossing >= 0:
+        return -math.inf
+    if walker.aim != TO_SPOT:
+        return 0.0
+    to, x, y = board.cells[link.to], float64(person.spot_x), float64(person.spot_y)
+    return math.sqrt((x - person.x) ** 2 + (y - person.y) ** 2) - math.sqrt((x - to.x) ** 2 + (y - to.y) ** 2)
+
+
+@inlined
+def is_free(board: Board, cell: int) -> bool:
+    return bool(board.occupants[cell] < 0 and board.free_at[cell] < board.rule[0].now + board.rule[0].dt)
+
+
+@inlined
+def meter_allows(site: Site, board: Board, crossing: int) -> bool:
+    rule = board.rule[0]
+    return bool(not rule.timed or board.meters[site.places.crossings[crossing].portal] < rule.now + rule.dt)
+
+
+@inlined
+def note_wish(site: Site, person: Record) -> None:
+    """Bring the wished speed up to date."""
+    speed = free_speed_at(site, person, person.x, person.y, person.way_x >= 0) * person.haste
+    person.wished_speed = max(speed, STANDING)
+
+
+@inlined
+def log(board: Board, who: int, crossing: int, time: float) -> None:
+    rule = board.rule[0]
+    row = board.log[rule.logged]
+    row.person, row.crossing, row.time = who, crossing, time
+    rule.logged += 1
+
+
+@inlined
+def pass_portal(site: Site, board: Board, person: Record, who: int, index: int, time: float) -> float:
+    """Returns when they do: no sooner than `time`, and in their turn."""
+    crossing, rule = site.places.crossings[index], board.rule[0]
+    if rule.timed:
+        turn = board.meters[crossing.portal]
+        time = min(max(time, turn), rule.now + rule.dt)
+        board.meters[crossing.portal] = max(turn, time - SLACK) + headway(crossing, person.urgency, rule.wedging)
+    else:
+        time = rule.now + rule.dt
+    log(board, who, index, time)
+    person.steered_for *= crossing.surface == person.surface
+    person.surface, person.zone = crossing.surface, crossing.zone
+    person.station = person.gate = -1
+    return float64(time)
+
+
+@inlined
+def put(board: Board, person: Record, who: int, link: Record) -> None:
+    """Move someone along a link to another cell."""
+    walker, cell = board.walkers[who], board.cells[link.to]
+    walker.cell, walker.stuck_for, board.occupants[link.to] = link.to, 0, who
+    person.x, person.y, person.until_look = cell.x, cell.y, person.until_look - link.length
+
+
+@inlined
+def link_between(board: Board, cell: int, to: int) -> int:
+    for index in range(board.cells[cell].first_link, board.cells[cell].end_link):
+        if board.links[index].to == to:
+            return int64(index)
+    return int64(-1)

@@ -1,0 +1,92 @@
+"""Driving the kernel of the grid engine, and finding each static field when someone first needs it."""
+
+import numpy as np
+
+from wayout.building import Building
+from wayout.compiled import Array
+from wayout.engines.grid.board import CLAIM, RULE, WALKER, Board
+from wayout.engines.grid.lattice import lattice_of
+from wayout.engines.grid.raster import CELL
+from wayout.engines.grid.seating import homes_of, seat
+from wayout.engines.grid.stepping import update
+from wayout.engines.site import site_of
+from wayout.scenario.calibrations import CALIBRATIONS
+from wayout.state import State
+from wayout.state.people import CROSSED, EXPECTED
+
+STAYING = 0.8 * CELL
+"""With timed stepping, S counts the step itself, and staying put counts as this many metres."""
+
+
+class GridEngine:
+    """It runs on one thread."""
+
+    busy = False
+
+    def __init__(self, building: Building, state: State, threads: int) -> None:
+        self._building, self._state, self._lattice = building, state, lattice_of(building)
+        scenario, cells, count = building.layout.scenario, self._lattice.cells, len(state.people)
+        timed, wedging = scenario.grid.stepping == "timed", CALIBRATIONS[scenario.calibration].wedging
+        attraction, friction = scenario.grid.attraction / CELL, scenario.grid.friction
+        claims, walkers = np.zeros(len(cells), CLAIM), np.zeros(count, WALKER)
+        claims["step"] = walkers["cell"] = -1
+        self._board = Board(
+            cells=cells,
+            links=self._lattice.links,
+            first_cell=self._lattice.first_cell,
+            occupants=np.full(len(cells), -1, np.int32),
+            free_at=np.zeros(len(cells)),
+            claims=claims,
+            meters=np.zeros(len(building.portals)),
+            fields=np.zeros(len(cells), np.float32),
+            field_starts=np.full((len(building.ways.girths), len(building.ways.gates)), -1),
+            walkers=walkers,
+            present=np.zeros(count, np.int32),
+            movers=np.zeros(count, np.int32),
+            weights=np.zeros((cells["end_link"] - cells["first_link"]).max()),
+            log=np.zeros(2 * count, CROSSED),
+            rule=np.array([(timed, attraction, STAYING * timed, friction, wedging, state.dt, 0, 0, 0)], RULE),
+        )
+        self._homes = homes_of(building, self._lattice, state.people)
+        self._missing = np.zeros((count, 2), np.int64)
+        self._field_at: dict[tuple[int, int, int], int] = {}
+        self._present = self._field_size = 0
+        self._unseated = np.flatnonzero(state.people["activity"] != EXPECTED)
+        self._seat()
+
+    def step(self, until: int) -> None:
+        state, rule = self._state, self._board.rule[0]
+        if len(state.entered) or len(self._unseated):
+            self._unseated = np.append(self._unseated, state.entered)
+            self._seat()
+        rule["now"], rule["step"], rule["logged"] = state.time, state.step, 0
+        while True:
+            site = site_of(self._building, state)
+            self._present, lacking = update(site, self._board, state.people, self._present, self._missing)
+            if not lacking:
+                break
+            self._find_fields(self._missing[:lacking])
+        state.crossed = self._board.log[: rule["logged"]]
+        state.step += 1
+
+    def _seat(self) -> None:
+        """One who enters a space with no free cell stands by until there is one."""
+        board = self._board
+        seats = seat(self._lattice, board.occupants, self._state.people, self._unseated, self._homes)
+        who, self._unseated = self._unseated[seats >= 0], self._unseated[seats < 0]
+        board.walkers["cell"][who], board.walkers["ready_at"][who] = seats[seats >= 0], self._state.time
+        board.present[self._present : self._present + len(who)] = who
+        self._present += len(who)
+
+    def _find_fields(self, missing: Array) -> None:
+        ways = self._building.ways
+        for width_class, gate in np.unique(missing, axis=0).tolist():
+            zone = int(np.searchsorted(ways.zones["end_gate"], gate, side="right"))
+            key = zone, int(ways.gates["crossing"][gate]), width_class
+            if key not in self._field_at:
+                field, start = self._lattice.field(*key), self._field_size
+                self._field_at[key], self._field_size = start, start + len(field)
+                if self._field_size > len(self._board.fields):
+                    self._board = self._board._replace(fields=np.resize(self._board.fields, 2 * self._field_size))
+                self._board.fields[start : self._field_size] = field
+            self._board.field_starts[width_class, gate] = self._field_at[key]

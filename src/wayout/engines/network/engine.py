@@ -1,0 +1,80 @@
+"""Driving the kernels of the network engine."""
+
+import numpy as np
+
+from wayout.building import Building
+from wayout.building.arrays import EXIT_AREA, OUTSIDE
+from wayout.building.graph import nodes_of
+from wayout.compiled import Array
+from wayout.engines.network.flowing import flow
+from wayout.engines.network.heaps import ITEM
+from wayout.engines.network.locating import locate
+from wayout.engines.network.net import CLOCK, GATEWAY, LINK, NODE, TRIP, Net
+from wayout.engines.network.trips import call_all, take_intents
+from wayout.engines.site import site_of
+from wayout.scenario.calibrations import CALIBRATIONS
+from wayout.state import State
+from wayout.state.chance import stream
+from wayout.state.people import CROSSED
+
+_LOG_ROWS = 65_536
+
+
+def _ranks(building: Building, people: Array) -> Array:
+    """Each person's place in the order at a link, where that is not the order of coming."""
+    scenario, values = building.layout.scenario, np.arange(len(people), dtype=float)
+    if scenario.network.order == "vulnerable":
+        values = people["free_speed"] - 1e3 * people["step_free"]
+    elif scenario.network.order == "random":
+        for number, group in enumerate(scenario.groups):
+            own = people["group"] == number
+            values[own] = stream(scenario.seed, "order", group.name).random(own.sum())
+    return np.argsort(np.argsort(values, kind="stable"))
+
+
+def net_of(building: Building, people: Array) -> Net:
+    """With nobody in it yet."""
+    scenario, crossings, zones = building.layout.scenario, building.places.crossings, building.ways.zones
+    trips, links = np.zeros(len(people), TRIP), np.zeros(len(crossings), LINK)
+    trips["rank"], links["queue"] = _ranks(building, people), -1
+    gates = building.ways.gates["crossing"]
+    links["origin"][gates] = np.searchsorted(zones["end_gate"], np.arange(len(gates)), side="right")
+    gateways = np.zeros(len(building.portals), GATEWAY)
+    gateways["one"] = gateways["other"] = -1
+    for index in np.flatnonzero(building.sight.surfaces["kind"][crossings["from_surface"]] != OUTSIDE):
+        gateway = gateways[crossings["portal"][index]]
+        gateway["one" if gateway["one"] < 0 else "other"] = index
+    found = nodes_of(building)
+    nodes = np.zeros(len(found), NODE)
+    nodes["first_blocked"] = nodes["last_blocked"] = -1
+    for name in ("holds", "extent", "pace", "seconds"):
+        nodes[name] = [getattr(node, name) for node in found]
+    clock = np.zeros(1, CLOCK)
+    clock["calendar"], clock["first_come"] = -1, scenario.network.order == "first_come"
+    clock["wedging"], clock["density"] = CALIBRATIONS[scenario.calibration].wedging, scenario.network.density
+    items = np.zeros(len(people) + len(gateways) + 1, ITEM)
+    return Net(trips, links, gateways, nodes, items, np.zeros(_LOG_ROWS, CROSSED), clock)
+
+
+class NetworkEngine:
+    """It goes from event to event, so a step may be of any length. It runs on one thread."""
+
+    def __init__(self, building: Building, state: State, threads: int) -> None:
+        self._building, self._state, self._net = building, state, net_of(building, state.people)
+        self._is_area = building.places.crossings["kind"] == EXIT_AREA
+        self.busy = False
+
+    def step(self, until: int) -> None:
+        state, net, site = self._state, self._net, site_of(self._building, self._state)
+        if state.on_beat:
+            take_intents(site, net, state.people, state.minds, state.beat * state.dt)
+        call_all(net)
+        state.step, logs, done = until, [], False
+        while not done:
+            net.clock[0]["logged"] = 0
+            done = flow(site, net, state.people, state.time)
+            logs.append(net.log[: net.clock[0]["logged"]].copy())
+        state.crossed = logs[0] if len(logs) == 1 else np.concatenate(logs, dtype=CROSSED)
+        if self._is_area.any():
+            state.taken = state.crossed[self._is_area[state.crossed["crossing"]]]
+        self.busy = locate(site, net, state.people)

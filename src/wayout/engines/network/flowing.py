@@ -1,0 +1,99 @@
+"""The events of the network, in the order of their exact times: someone comes to a link, or a portal passes someone."""
+
+from wayout.building.arrays import THROUGH, WAYPOINT
+from wayout.building.routes import OPEN
+from wayout.compiled import Array, inlined, int64, steady_kernel
+from wayout.engines.metering import headway
+from wayout.engines.network.heaps import precedes, pushed, without
+from wayout.engines.network.net import IDLE, QUEUED, Net, call
+from wayout.engines.network.room import has_room, undo_cycles, vacate
+from wayout.engines.network.trips import go_on, stop
+from wayout.engines.site import Site
+from wayout.state.people import GONE
+
+
+@inlined
+def _log(net: Net, who: int, crossing: int) -> None:
+    clock = net.clock[0]
+    row = net.log[clock.logged]
+    row.person, row.crossing, row.time = who, crossing, clock.now
+    clock.logged += 1
+
+
+@inlined
+def _come_to_link(site: Site, net: Net, people: Array, who: int) -> None:
+    person, trip = people[who], net.trips[who]
+    link, crossing = net.links[trip.link], site.places.crossings[trip.link]
+    link.coming -= 1
+    is_theirs = crossing.kind == THROUGH or site.accepts[person.goal, crossing.portal]
+    if not is_theirs or (crossing.kind == WAYPOINT and site.passage[trip.link] == OPEN):
+        station, trip.mode, person.walked = site.ways.vertices[trip.station], IDLE, trip.walked + trip.length
+        person.x, person.y, person.station = station.x, station.y, -1
+        if is_theirs:
+            _log(net, who, trip.link)
+        return
+    gateway = net.gateways[crossing.portal]
+    gateway.tickets += 1
+    key = gateway.tickets if net.clock[0].first_come else trip.rank
+    link.last_key = max(link.last_key, key) if link.waiting else key
+    trip.mode, link.queue, link.waiting = QUEUED, pushed(net.items, link.queue, who, key), link.waiting + 1
+    call(net, crossing.portal)
+
+
+@inlined
+def _pass(site: Site, net: Net, people: Array, index: int) -> None:
+    link, crossing, clock = net.links[index], site.places.crossings[index], net.clock[0]
+    who = int64(link.queue)
+    person, trip, left = people[who], net.trips[who], int64(people[who].zone)
+    stop(net, who)
+    _log(net, who, index)
+    net.gateways[crossing.portal].free_at = clock.now + headway(crossing, person.urgency, clock.wedging)
+    person.walked, person.crowded = trip.walked + trip.length, 0
+    if crossing.kind == THROUGH:
+        net.nodes[crossing.zone].count += not link.granted
+        link.granted, person.surface, person.zone, person.steered_for = False, crossing.surface, crossing.zone, 0
+        go_on(site, net, person, who, site.ways.vertices[trip.station].twin)
+    else:
+        person.activity = GONE
+    vacate(site, net, left)
+
+
+@inlined
+def _serve(site: Site, net: Net, people: Array, portal: int) -> None:
+    gateway, first = net.gateways[portal], int64(-1)
+    for index in (int64(gateway.one), int64(gateway.other)):
+        if index < 0:
+            continue
+        link, crossing = net.links[index], site.places.crossings[index]
+        if link.queue < 0 or site.passage[index] != OPEN or crossing.kind == WAYPOINT:
+            if link.granted:
+                link.granted = False
+                vacate(site, net, crossing.zone)
+        elif crossing.kind != THROUGH or has_room(site, net, index):
+            first = index if first < 0 or precedes(net.items, link.queue, net.links[first].queue) else first
+    if first >= 0:
+        _pass(site, net, people, first)
+    gateway.due, again = False, False
+    for index in (gateway.one, gateway.other):
+        again |= index >= 0 and (net.links[index].granted or (first >= 0 and net.links[index].queue >= 0))
+    if again:
+        call(net, portal)
+
+
+@steady_kernel
+def flow(site: Site, net: Net, people: Array, until: float) -> bool:
+    """Carry out the events before a time. Returns False if the log filled up first."""
+    clock, count = net.clock[0], len(people)
+    while clock.calendar >= 0 and net.items[clock.calendar].key < until:
+        if clock.logged == len(net.log):
+            return False
+        item = int64(clock.calendar)
+        clock.now, clock.calendar = net.items[item].key, without(net.items, item, item)
+        if item < count:
+            _come_to_link(site, net, people, item)
+        elif item < len(net.items) - 1:
+            _serve(site, net, people, item - count)
+        else:
+            undo_cycles(site, net)
+    clock.now = until
+    return True

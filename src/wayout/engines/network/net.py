@@ -1,0 +1,91 @@
+"""What the network engine's kernels are given."""
+
+from typing import NamedTuple
+
+from wayout.building.arrays import record
+from wayout.compiled import Array, inlined, int64
+from wayout.engines.network.heaps import pushed
+
+IDLE, UNDER_WAY, QUEUED, STEERED = range(4)
+"""Someone stands; walks to a link; waits at it; or walks straight to a spot."""
+
+TRIP = record(
+    mode="i4",
+    link="i4",  # A crossing.
+    station="i4",
+    vertex="i4",  # The first on the way.
+    goal="i4",
+    from_x="f4",
+    from_y="f4",
+    to_x="f4",  # For the steered.
+    to_y="f4",
+    length="f4",
+    walked="f4",  # Before this trip.
+    funnelled="?",  # Whether it starts at a portal or rounds a corner, and so is the same line for many.
+    inside="?",  # Whether they count in their node.
+    haste="f8",
+    speed="f8",
+    arrives_at="f8",
+    rank="f8",  # The lowest goes first at a link, unless the first to come does.
+)
+LINK = record(
+    queue="i4",  # A heap of people.
+    waiting="i4",
+    coming="i4",
+    origin="i4",  # Its node.
+    next_blocked="i4",
+    blocked="?",  # Whether it waits for room in the node that it leads to.
+    granted="?",  # Whether that node keeps a place for it.
+    last_key="f8",  # The greatest in its queue,
+    last_arrival="f8",  # and when the last of those coming arrives.
+)
+GATEWAY = record(one="i4", other="i4", due="?", tickets="f8", free_at="f8")
+"""A portal: its links, which share its capacity; whether it is in the calendar; and when the next may pass."""
+NODE = record(
+    holds="i4",
+    count="i4",  # With the places that it keeps.
+    first_blocked="i4",  # The links that wait for room, the longest first.
+    last_blocked="i4",
+    extent="f4",  # Metres across.
+    pace="f4",  # Multiplies the time to walk in it.
+    seconds="f4",  # Added to that, whoever walks.
+    mark="i4",  # For the search for cycles.
+    cursor="i4",
+    parent="i4",
+)
+CLOCK = record(
+    now="f8",
+    calendar="i8",  # A heap of people who walk, portals that are due, and the search for cycles.
+    logged="i8",
+    searching="?",
+    first_come="?",
+    wedging="f8",
+    density="f8",
+)
+
+
+class Net(NamedTuple):
+    """`items` has a row for each person, then for each portal, then one for the search for cycles."""
+
+    trips: Array
+    links: Array
+    gateways: Array
+    nodes: Array
+    items: Array
+    log: Array
+    clock: Array
+
+
+@inlined
+def schedule(net: Net, item: int, time: float) -> None:
+    clock = net.clock[0]
+    clock.calendar = pushed(net.items, int64(clock.calendar), item, time)
+
+
+@inlined
+def call(net: Net, portal: int) -> None:
+    """Have a portal let the next through, as soon as it may."""
+    gateway = net.gateways[portal]
+    if not gateway.due:
+        gateway.due = True
+        schedule(net, len(net.trips) + portal, max(net.clock[0].now, gateway.free_at))

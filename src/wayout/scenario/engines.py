@@ -1,0 +1,42 @@
+"""The keys of the grid and network engines, and the one table of what each engine models."""
+
+from typing import Literal, TypeAlias, get_args
+
+from wayout.scenario.parameters import Number, Section, assumed, parameter
+
+EngineName: TypeAlias = Literal["continuous", "grid", "network"]
+ENGINE_NAMES: tuple[EngineName, ...] = get_args(EngineName)
+
+FEATURES: dict[str, tuple[str, tuple[EngineName, ...]]] = {
+    "crush": ("Compression load, harm and casualties", ("continuous",)),
+    "walking": ("`walking.model` and `dt`", ("continuous",)),
+    "size": ("The floor that a body takes up; elsewhere its size only decides which gaps it fits", ("continuous",)),
+    "bodies": ("People in each other's way on the open floor, and stepping aside", ("continuous", "grid")),
+    "density": ("Density at a place, and the congestion criterion", ("continuous", "grid")),
+    "graph": ("Given capacities, the order at a link, occupancy by node, and the best possible time", ("network",)),
+}
+"""What not all engines model: a description, and the engines that do. All else is the same in the three."""
+
+
+class Grid(Section):
+    """How `engine: grid` moves people. Other engines ignore it. See [The grid engine](grid.md)."""
+
+    stepping: Literal["timed", "plain"] = parameter(
+        "timed",
+        about="`timed` keeps speeds and door flows. With `plain` everyone takes one step a second, as in textbooks.",
+    )
+    attraction: Number = assumed(10.0, "k_s: how strongly the static field draws people, for each cell.", "", 30, 0.5)
+    friction: Number = assumed(0.5, "The chance that nobody moves when people of full urgency want one cell.", "", 0.95)
+
+
+class Network(Section):
+    """How `engine: network` moves people. Other engines ignore it. See [The network engine](network.md)."""
+
+    capacities: Literal["calibration", "sfpe", "gb50016"] = parameter(
+        "calibration", about="The rule that gives each link its capacity."
+    )
+    order: Literal["first_come", "id", "vulnerable", "random"] = parameter(
+        "first_come", about="Who goes first at a full link. `vulnerable` takes the slowest walker first."
+    )
+    density: Number = assumed(3.5, "At which a node is full.", "1/m²", 8, 0.5)
+    stretch: Number = assumed(20.0, "A longer corridor is cut into stretches.", "m", 3000, 8)
