@@ -60,12 +60,20 @@ def without_stairs(building: Building, passage: Array) -> Array:
     return np.where(onto_stair, BARRED, passage).astype(np.uint8)
 
 
-def find_routes(building: Building, passage: Array, wanted: Sequence[tuple[Goal, int]]) -> Routes:
-    """A route for each (goal, width class)."""
+def find_routes(
+    building: Building, passage: Array, wanted: Sequence[tuple[Goal, int]], tolls: Array | None = None
+) -> Routes:
+    """A route for each (goal, width class). `tolls` are further metres for each crossing."""
     ways, count = building.ways, len(building.ways.vertices)
     stations = np.flatnonzero(ways.vertices["gate"] >= 0)
     crossing = ways.gates["crossing"][ways.vertices["gate"][stations]]
     facts, cost = building.places.crossings[crossing], 2 * STATION_SETBACK + SHUT_COST * (passage[crossing] == SHUT)
+    # The toll of a way through is paid on leaving the station beyond it, so that it shows from both sides.
+    on_leaving = np.zeros(count)
+    if tolls is not None:
+        twins = ways.vertices["twin"][stations]
+        on_leaving[stations] = tolls[ways.gates["crossing"][ways.vertices["gate"][twins]]] * (twins >= 0)
+        cost = cost + tolls[crossing] * (twins < 0)
     routes = Routes(np.empty((len(wanted), count)), np.empty((len(wanted), count), np.int32))
     for width_class in {width_class for _, width_class in wanted}:
         rows = [row for row, route in enumerate(wanted) if route[1] == width_class]
@@ -74,8 +82,9 @@ def find_routes(building: Building, passage: Array, wanted: Sequence[tuple[Goal,
         )
         through = usable & (facts["kind"] == THROUGH) & (ways.vertices["twin"][stations] >= 0)
         # Edges point backwards, and each goal is one more node, so that one search from it reaches every station.
+        end, start, metres = _legs(building, width_class)
         edges = [
-            _legs(building, width_class),
+            (end, start, metres + on_leaving[start]),
             (ways.vertices["twin"][stations[through]], stations[through], cost[through]),
         ]
         for node, row in enumerate(rows, count):

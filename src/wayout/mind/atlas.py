@@ -45,6 +45,7 @@ class Atlas:
         self.views = np.zeros((0, len(building.places.crossings)), np.uint8)
         """The passage of each."""
         self._count = 0
+        self._tolls: Array | None = None
         self.goals = np.zeros((0, len(self._targets)), np.int32)
         vertices = len(building.ways.vertices)
         state.routes = Routes(np.zeros((0, vertices)), np.zeros((0, vertices), np.int32))
@@ -70,21 +71,32 @@ class Atlas:
         for view in range(len(self._views)):
             self.find(view, self._usual)
 
+    def set_tolls(self, tolls: Array) -> None:
+        """Find all routes anew, with these metres added at each crossing."""
+        self._tolls = tolls
+        for view in range(len(self._views)):
+            self._find_routes(view, [t for t in np.flatnonzero(self.goals[view] >= 0).tolist() if t != ROAM])
+
+    def _find_routes(self, view: int, targets: list[int]) -> None:
+        classes = len(self._building.ways.girths)
+        wanted = [(self._targets[target], width_class) for target in targets for width_class in range(classes)]
+        rows = (self.goals[view, targets][:, None] * classes + np.arange(classes)).ravel()
+        found = find_routes(self._building, self.views[view], wanted, self._tolls)
+        for table, own in zip(self._state.routes, found, strict=True):
+            table[rows] = own
+
     def find(self, view: int, targets: Iterable[int]) -> None:
         """Find the routes of those of these goals that have none yet."""
         building, state, classes = self._building, self._state, len(self._building.ways.girths)
         new = sorted(target for target in targets if self.goals[view, target] < 0)
         if not new:
             return
-        wanted = [(self._targets[target], width_class) for target in new for width_class in range(classes)]
-        found, first = find_routes(building, self.views[view], wanted), self._count
-        self._count += len(new)
+        first, self._count = self._count, self._count + len(new)
         state.accepts = _grown(state.accepts, self._count)
         state.routes = Routes(*(_grown(table, self._count * classes) for table in state.routes))
-        for table, rows in zip(state.routes, found, strict=True):
-            table[first * classes : self._count * classes] = rows
+        self.goals[view, new] = range(first, self._count)
+        self._find_routes(view, new)
         for goal, target in enumerate(new, first):
-            self.goals[view, target] = goal
             if isinstance(portals := self._targets[target], tuple):
                 state.accepts[goal, list(portals)] = True
             if target == ROAM:  # Every gate leads on, and none is better than another.

@@ -11,6 +11,7 @@ from wayout.mind.queues import is_queueing, join_queues, journey
 from wayout.mind.scene import (
     CONGESTION,
     FIRST_EXIT,
+    LOAD,
     NEAREST,
     QUICKEST,
     UTILITY,
@@ -255,6 +256,10 @@ def think_in_turn(scene: Scene, nearer: Array, turns: Array) -> None:
             # Each at a time of their own, so that a crowd does not change its mind all at once.
             wait = HESITATION if mind.style == HESITANT else math.inf if mind.style == FOLLOWING else choice.rethink
             mind.think_at = scene.clock[0].now + wait * (1.0 if mind.style == HESITANT else 0.5 + next_chance(mind))
+            if choice.model == LOAD:
+                # Load shows only once people arrive. So it is a few at a time who turn away, from the very start.
+                mind.held_until = scene.clock[0].now if first else mind.held_until
+                mind.think_at = max(scene.clock[0].now, mind.held_until) + wait * 2 * next_chance(mind)
             mind.urge = NONE if first else mind.urge
         mind.unsettled = NONE
 

@@ -90,6 +90,17 @@ def note_mood(scene: Scene, who: int) -> None:
 
 
 @inlined
+def start_if_afraid(scene: Scene, who: int) -> None:
+    person, mind, panic, clock = scene.people[who], scene.minds[who], scene.settings.panic[0], scene.clock[0]
+    if person.activity == WAITING and person.start_time > clock.now:
+        own = max(mind.panic - FEAR, 0.0)
+        if next_chance(mind) < within(panic.startling * (own + mind.seen_fleeing), clock.tick):
+            person.start_time = clock.now
+            why = OTHERS if mind.seen_fleeing > own else INCIDENT if mind.raised[INCIDENT] > 0 else NONE
+            tell(scene, who, STARTED_EARLY, int64(why), NONE)
+
+
+@inlined
 def feel(scene: Scene, who: int) -> None:
     """One tick of dP/dt = threat + contagion + stress - recovery."""
     person, mind, panic, clock = scene.people[who], scene.minds[who], scene.settings.panic[0], scene.clock[0]
@@ -113,13 +124,7 @@ def feel(scene: Scene, who: int) -> None:
     )
     frighten(mind, STRESS, tick * (stress + panic.stopping * max(1 - progress / STOPPED, 0.0)))
     note_mood(scene, who)
-
-    if person.activity == WAITING and person.start_time > clock.now:
-        own = max(mind.panic - FEAR, 0.0)
-        if next_chance(mind) < within(panic.startling * (own + mind.seen_fleeing), tick):
-            person.start_time = clock.now
-            why = OTHERS if mind.seen_fleeing > own else INCIDENT if mind.raised[INCIDENT] > 0 else NONE
-            tell(scene, who, STARTED_EARLY, int64(why), NONE)
+    start_if_afraid(scene, who)
 
 
 @inlined

@@ -15,6 +15,7 @@ from wayout.mind.guiding import guide_people, staff_of
 from wayout.mind.hearing import Air, air_for, listen, startle
 from wayout.mind.itineraries import Itineraries
 from wayout.mind.landmarks import Surroundings
+from wayout.mind.loads import Loads
 from wayout.mind.perceiving import Around, around_for, note_signals
 from wayout.mind.planner import Planner
 from wayout.mind.scene import FAR, ROAM, TICK
@@ -41,16 +42,19 @@ class Mind:
         self._itineraries = Itineraries(building, state, seed)
         self._planner = planner = Planner(building, state, self._itineraries.stops, seed)
         self._panics, self._lost = scenario.panic.model != "none", not planner.knowledge.all_know_the_exits
-        self._watching = self._panics or self._lost or bool(choice.herding) or choice.styles != Styles()
+        self._watching = (
+            scenario.panic.model == "emotion" or self._lost or bool(choice.herding) or choice.styles != Styles()
+        )
         self._watching |= bool((people["family"] >= 0).any())
         self._errands = np.flatnonzero(people["guide"] | (people["family"] >= 0))
         advice = scenario.signs or any(event.announce for event in scenario.events)
         leaning = choice.noise or choice.distance_sensitivity != 1 or any(group.prefers for group in scenario.people)
-        if self._watching or len(self._errands) or advice or leaning or choice.model != "nearest":
+        if self._watching or self._panics or len(self._errands) or advice or leaning or choice.model != "nearest":
             planner.start_weighing()
         self._awake = planner.weighs or scenario.harms
         self._ticks = self._looks = 0
         self._last_tick, self._steps_aside = -TICK, bool(choice.stepping_aside) and scenario.models("bodies")
+        self._loads = Loads(building) if choice.model == "load" else None
         self._unseen: list[Array] = []
         """What was crossed between two beats."""
         self._choice, self._moved_at = planner.settings.choice, np.zeros(len(building.places.crossings))
@@ -99,6 +103,10 @@ class Mind:
                 self._announce(event.announce, position)
             elif event.turn:
                 self._turn(event.turn)
+        if self._loads:
+            self._loads.count(crossed)
+            if self._loads.is_due(state.time):
+                self._planner.atlas.set_tolls(self._loads.tolls(state.time))
         if len(due := self._itineraries.due(crossed)):
             self._planner.set_off(due)
         if self._lost and len(crossed) and (state.minds["target"][crossed["person"]] == ROAM).any():
@@ -110,7 +118,8 @@ class Mind:
 
     @cached_property
     def _around(self) -> Around:
-        building, farthest = self._building, max(self._scenario.panic.sight, self._scenario.guides.reach)
+        building, panic = self._building, self._scenario.panic
+        farthest = max(panic.sight, panic.sis.radius, self._scenario.guides.reach)
         near = neighbours_for(building.sight.surfaces, len(self._state.people))
         return around_for(near, building.sight.cells, farthest, joined=bool(building.layout.flights))
 
@@ -138,7 +147,7 @@ class Mind:
         if len(self._families.members):
             keep_together(scene, self._families)
             planner.close_scene()
-        if self._panics and panic.hearing:
+        if panic.model == "emotion" and panic.hearing:
             listen(scene, self._air)
         landmarks = self._surroundings.landmarks(state.time)
         rows = think(scene, around, landmarks, self._floor, self._visits, present, self._watching, self._todo)

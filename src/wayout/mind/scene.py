@@ -21,10 +21,10 @@ ANY_EXIT, ROAM, REFUGE, FIRST_EXIT = range(4)
 """Targets: the nearest exit; whichever gate the mind picks; the nearest refuge; and from there on each single exit."""
 UNDECIDED = -1
 
-MODELS = ("nearest", "quickest", "congestion", "utility")
-NEAREST, QUICKEST, CONGESTION, UTILITY = range(4)
+MODELS = ("nearest", "quickest", "congestion", "utility", "load")
+NEAREST, QUICKEST, CONGESTION, UTILITY, LOAD = range(5)
 _MEMORY = {"none": 0.0, "short": 60.0, "long": math.inf}
-_RETHINK = {"nearest": math.inf, "quickest": 2.0, "congestion": 20.0, "utility": 20.0}
+_RETHINK = {"nearest": math.inf, "quickest": 2.0, "congestion": 20.0, "utility": 20.0, "load": 20.0}
 """Seconds after which an ordinary person thinks again, once they may."""
 
 _BITS_SET = np.array([byte.bit_count() for byte in range(256)])
@@ -44,6 +44,7 @@ class Settings(NamedTuple):
     """The numbers of the scenario's sections, one row each."""
 
     panic: Array
+    sis: Array
     harm: Array
     knowledge: Array
     choice: Array
@@ -55,10 +56,11 @@ def settings_of(scenario: Scenario) -> Settings:
     def numbers(section: Section, **more: float) -> Array:
         return constants(**{key: value for key, value in section if isinstance(value, float)} | more)
 
-    choice, panics = scenario.choice, scenario.panic.model != "none"
+    choice, sis, panics = scenario.choice, scenario.panic.sis, scenario.panic.model != "none"
     rethink = min(_RETHINK[choice.model], _RETHINK["congestion"] if choice.herding else math.inf)
     return Settings(
         numbers(scenario.panic, on=panics),
+        numbers(sis, on=scenario.panic.model == "sis", personal=sis.decay_model == "personal"),
         numbers(scenario.harm, on=scenario.harms),
         numbers(scenario.knowledge),
         numbers(choice, model=MODELS.index(choice.model), memory=_MEMORY[choice.memory], rethink=rethink),

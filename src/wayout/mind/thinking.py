@@ -7,6 +7,7 @@ from wayout.compiled import Array, Record, inlined, int64, steady_kernel
 from wayout.mind.choosing import copy_exit, is_due
 from wayout.mind.exploring import explore
 from wayout.mind.feeling import feel, intend, suffer
+from wayout.mind.infecting import catch_panic, go_wrong
 from wayout.mind.learning import Landmarks, read_landmarks
 from wayout.mind.perceiving import Around, watch_others
 from wayout.mind.roaming import FOLLOW, NO_WHIM, act_on_whim
@@ -61,6 +62,8 @@ def _act(scene: Scene, floor: Tiles, visits: Array, who: int) -> None:
         return
     if mind.target == ROAM:
         explore(scene, visits, who)
+    elif scene.settings.sis[0].on > 0:
+        go_wrong(scene, who)
     elif is_rational(scene, mind) or mind.togo < AT_THE_DOOR or mind.target == REFUGE or person.family >= 0:
         mind.whim = NO_WHIM
     else:
@@ -110,7 +113,9 @@ def think(
         if watching:
             watch_others(scene, around, who)
         read_landmarks(scene, landmarks, who)
-        if panics:
+        if scene.settings.sis[0].on > 0:
+            catch_panic(scene, around, who)
+        elif panics:
             feel(scene, who)
         mind.guided = 0
         if harms:

@@ -77,7 +77,7 @@ class Crowding:
         self._building, self._state = building, state
         self._floor, scenario = tiles_for(building), building.layout.scenario
         self._tallies = np.zeros(len(self._floor.tiles), _TALLY)
-        self._limits = constants(extreme=scenario.harm.extreme_density, panicking=1 - scenario.panic.rationality)
+        self._limits = constants(extreme=scenario.harm.extreme_density, panicking=scenario.panic.panicking)
         self._moods: list[Array] = []
         self._queues: list[tuple[Array, Array, Array]] = [(np.zeros(0), np.zeros(0, int), np.zeros(0, np.int32))]
         self.due_at, self.interval = 0.0, INTERVAL

@@ -99,7 +99,7 @@ class Recorder:
             "panic_modelled": panics,
             "harm_modelled": scenario.harms,
             "peak_panic": float(people["peak_panic"].max()),
-            "panicked": int((self._state.minds["peak_panic"] > 1 - scenario.panic.rationality).sum()),
+            "panicked": int((self._state.minds["peak_panic"] > scenario.panic.panicking).sum()),
             "hurt": int(((people["health"] < HURT_HEALTH) & (people["outcome"] != "casualty")).sum()),
             "extreme_time": float(people["extreme_time"].sum()),
             "clear_times": self._clear_times(log),

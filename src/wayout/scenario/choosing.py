@@ -33,8 +33,12 @@ class Styles(Section):
 class Choice(Section):
     """How people without an exit of their own choose one. See [Knowledge and choice](choice.md)."""
 
-    model: Literal["nearest", "quickest", "congestion", "utility"] = parameter(
-        "nearest", about="What they go by: distance, time, distance and queue, or capacity, time and distance."
+    model: Literal["nearest", "quickest", "congestion", "utility", "load"] = parameter(
+        "nearest",
+        about="What they go by: distance; time; distance and queue; capacity, time and distance; or time and load.",
+    )
+    congestion_factor: Number = assumed(
+        3.0, "For `load`: what a link at its capacity adds to its time. Usually 2 to 5.", "", 20
     )
     distance_sensitivity: Number = assumed(1.0, "The power of distance in the cost of a route.", "", 3, 0.1)
     preference: Number = assumed(0.3, "The share by which a group's `prefers` lowers the cost of that exit.", "", 0.99)

@@ -8,11 +8,44 @@ from wayout.scenario.entries import ON_FLOOR, Placed
 from wayout.scenario.parameters import LONGEST_TIME, Name, Number, Section, assumed, parameter
 from wayout.scenario.shapes import Point
 
+_SIS = "Wang and Liu 2023"
+SHARED_WITH_SIS = (
+    "model",
+    "sis",
+    "danger",
+    "wall_damping",
+    "guide_calming",
+    "haste",
+    "urgency",
+    "rationality",
+    "startling",
+    "sight",
+)
+"""The keys of `Panic` that count under `sis` too."""
+
+
+class Sis(Section):
+    """The parameters of `panic.model: sis`. See [Panic](panic.md#panic-as-an-infection)."""
+
+    threshold: Number = parameter(0.1, about="The panic above which someone is infected.", source=_SIS, ge=0, le=1)
+    infection: Number = assumed(0.04, "The share of an infected neighbour's panic that someone gains.", "1/s", 5)
+    radius: Number = parameter(0.8, about="Within which it spreads.", unit="m", source=_SIS, ge=0.4, le=5)
+    decay: Number = parameter(0.1, about="The panic that people lose.", unit="1/s", source=_SIS, ge=0, le=5)
+    decay_model: Literal["constant", "personal"] = parameter(
+        "constant", about="`personal` multiplies `decay` by exp(emotion × (expressiveness − 1) − scene × neighbours)."
+    )
+    emotion: Number = assumed(1.0, "How much faster extraverts, who are the expressive, lose their panic.", "", 5)
+    scene: Number = assumed(0.05, "How much more slowly panic fades for each person within `radius`.", "", 2)
+    mistakes: Number = assumed(0.5, "The share of the time in which someone in full panic goes the wrong way.")
+
 
 class Panic(Section):
     """How panic rises and falls, and what it does. See [Panic](panic.md). A rate of 0 switches its term off."""
 
-    model: Literal["none", "emotion"] = parameter("none", about="With `none` nobody panics.")
+    model: Literal["none", "emotion", "sis"] = parameter(
+        "none", about="With `none` nobody panics. `emotion` is graded, and `sis` an infection."
+    )
+    sis: Sis = parameter(Sis(), about="Used by `sis`.")
 
     frustration: Number = assumed(0.003, "Alpha: threat from making no progress at all.", "1/s", 5)
     danger: Number = assumed(0.15, "Threat from standing at a danger of strength 1.", "1/s", 5)
@@ -47,6 +80,11 @@ class Panic(Section):
     wandering: Number = assumed(0.15, "The share in which they wander or turn back. In the rest they keep their way.")
     whim_time: Number = assumed(4.0, "For how long they keep to one of these, on average.", "s", 60, 1)
     startling: Number = assumed(0.5, "How soon fear, and seeing others flee, end pre-movement.", "1/s", 10)
+
+    @property
+    def panicking(self) -> float:
+        """The panic above which someone counts as in a panic."""
+        return self.sis.threshold if self.model == "sis" else 1 - self.rationality
 
     @model_validator(mode="after")
     def _at_most_all_the_time(self) -> Self:

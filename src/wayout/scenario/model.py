@@ -13,6 +13,7 @@ from wayout.scenario.kinds import KINDS
 from wayout.scenario.knowing import GUIDES, Announcement, Guides, Knowledge, Sign, Turn
 from wayout.scenario.parameters import LONGEST_TIME, Name, Number, Section, Whole, parameter
 from wayout.scenario.problems import Origin, Problem
+from wayout.scenario.reserving import Reservation
 from wayout.scenario.shapes import Line, Obstacle, Point, Shape
 from wayout.scenario.walking import Walking
 
@@ -262,6 +263,7 @@ class Scenario(Section):
     dangers: tuple[Danger, ...] = parameter((), about="Things that frighten those who see them.", max_length=1000)
     people: tuple[Group, ...] = parameter(about="The groups of people.", min_length=1)
     choice: Choice = parameter(Choice(), about="How people choose an exit.")
+    reservation: Reservation | None = parameter(None, about="Makes people leave by a timetable instead.")
     knowledge: Knowledge = parameter(Knowledge(), about="How they learn.")
     panic: Panic = parameter(Panic(), about="How they panic.")
     harm: Harm = parameter(Harm(), about="How a crush hurts them.")

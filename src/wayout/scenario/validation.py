@@ -33,9 +33,6 @@ _WORDING = {
     "invalid-json-value": "must be a number, text, true, false, a list, or keys with values",
     "invalid_key": "a key must be a word; if this is part of a number, write a decimal point, and no comma",
 }
-_PLANNED = {
-    ("panic", "model"): ("sis",),
-}
 
 
 @dataclass(frozen=True)
@@ -79,8 +76,6 @@ def _message(error: Any) -> str:
         allowed = _literals(_section_at(path[:-1]).model_fields[path[-1]].annotation)
         if path == ("format",):
             return f"this version of Wayout reads format {FORMAT}; a later format needs a later version"
-        if value in _PLANNED.get(path, ()):
-            return f"this version of Wayout does not model this; use {' or '.join(map(str, allowed))}"
         return f"unknown value; {suggestion(value, allowed)}"
     if kind == "value_error":
         return str(error["ctx"]["error"])

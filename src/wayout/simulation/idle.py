@@ -10,7 +10,7 @@ from wayout.building.wayfinding import metres_to_go
 from wayout.population.reach import ever_open
 from wayout.scenario import Problem, Scenario
 from wayout.scenario.distributions import quantiles
-from wayout.scenario.feeling import Panic
+from wayout.scenario.feeling import SHARED_WITH_SIS, Panic
 from wayout.scenario.model import Group
 from wayout.scenario.problems import KeyPath
 
@@ -37,6 +37,15 @@ def _without_panic(scenario: Scenario) -> Iterator[_Finding]:
     paths += [("dangers", danger.name) for danger in scenario.dangers if not scenario.choice.styles.lingering]
     for path in paths:
         yield path, "this has no effect, since nobody panics; add panic: {model: emotion}"
+
+
+def _of_the_other_model(scenario: Scenario) -> Iterator[_Finding]:
+    model = scenario.panic.model
+    if model == "none" or any(key in ("panic", "panic.model") for v in scenario.variants for key in v.set):
+        return
+    for key, usual in Panic():
+        if getattr(scenario.panic, key) != usual and (key not in SHARED_WITH_SIS if model == "sis" else key == "sis"):
+            yield ("panic", key), f"this has no effect, since the model is {model}"
 
 
 def _never_shut(building: Building) -> Iterator[_Finding]:
@@ -105,5 +114,5 @@ def idle_warnings(building: Building) -> list[Problem]:
     """For a scenario without errors. A repeated floor gives each warning once."""
     scenario = building.layout.scenario
     found = [*_without_panic(scenario), *_never_shut(building), *_signs_to_nowhere(building)]
-    found += [*_nobody_to_join(scenario), *_not_modelled(scenario)]
+    found += [*_nobody_to_join(scenario), *_of_the_other_model(scenario), *_not_modelled(scenario)]
     return [Problem(path, message, severity="warning") for path, message in dict(found[::-1]).items()][::-1]

@@ -31,7 +31,16 @@ WALKER = record(
 CLAIM = record(step="i4", count="i4", winner="i4", urgency="f4")
 """Those who want a cell in this step."""
 RULE = record(
-    timed="?", attraction="f8", staying="f8", friction="f8", wedging="f8", dt="f8", now="f8", step="i8", logged="i8"
+    timed="?",
+    attraction="f8",
+    staying="f8",
+    straightness="f8",
+    friction="f8",
+    wedging="f8",
+    dt="f8",
+    now="f8",
+    step="i8",
+    logged="i8",
 )
 
 

@@ -16,6 +16,7 @@ from wayout.state.people import CROSSED, EXPECTED
 
 STAYING = 0.8 * CELL
 """With timed stepping, S counts the step itself, and staying put counts as this many metres."""
+STRAIGHTNESS = 0.7
 
 
 class GridEngine:
@@ -45,7 +46,7 @@ class GridEngine:
             movers=np.zeros(count, np.int32),
             weights=np.zeros((cells["end_link"] - cells["first_link"]).max()),
             log=np.zeros(2 * count, CROSSED),
-            rule=np.array([(timed, attraction, STAYING * timed, friction, wedging, state.dt, 0, 0, 0)], RULE),
+            rule=np.array([(timed, attraction, STAYING, STRAIGHTNESS, friction, wedging, state.dt, 0, 0, 0)], RULE),
         )
         self._homes = homes_of(building, self._lattice, state.people)
         self._missing = np.zeros((count, 2), np.int64)

@@ -22,6 +22,7 @@ from wayout.engines.site import Site, may_cross
 from wayout.state.chance import next_chance
 from wayout.state.people import GONE, WALKING
 
+MOST_ASTRAY = 0.4 * CELL
 SMOOTHING = 0.5
 """Seconds in which speed as others see it follows someone's steps."""
 NEGLIGIBLE = 16.0
@@ -47,15 +48,25 @@ def _can_take(site: Site, board: Board, person: Record, walker: Record, link: Re
 
 
 @inlined
+def _effort(board: Board, person: Record, link: Record) -> float:
+    """Metres that a timed step costs more than staying put. Of steps equal in S, the straightest costs least."""
+    rule, astray = board.rule[0], 0.0
+    if link.crossing < 0:
+        to = board.cells[link.to]
+        astray = min(link.length - (to.x - person.x) * person.way_x - (to.y - person.y) * person.way_y, MOST_ASTRAY)
+    return float64(link.length + rule.straightness * astray - rule.staying)
+
+
+@inlined
 def _pick(site: Site, board: Board, person: Record, walker: Record) -> None:
     """A free cell or staying put, with chances in proportion to exp(k_s × S)."""
     rule, cell, weights = board.rule[0], board.cells[walker.cell], board.weights
-    first, staying, total, best = int64(cell.first_link), rule.staying, 1.0, -math.inf
+    first, total, best = int64(cell.first_link), 1.0, -math.inf
     walker.wanted = walker.link = -1
     for index in range(first, cell.end_link):
         link = board.links[index]
         gain = gain_of(board, person, walker, link)
-        power = rule.attraction * (gain - link.length * rule.timed + staying)
+        power = rule.attraction * (gain - (_effort(board, person, link) if rule.timed else 0.0))
         if gain > 0 and power > best:
             walker.wanted, best = index, power
         if power > -NEGLIGIBLE and _can_take(site, board, person, walker, link):

@@ -47,7 +47,7 @@ def net_of(building: Building, people: Array) -> Net:
     found = nodes_of(building)
     nodes = np.zeros(len(found), NODE)
     nodes["first_blocked"] = nodes["last_blocked"] = -1
-    for name in ("holds", "extent", "pace", "seconds"):
+    for name in ("holds", "area", "extent", "pace", "seconds"):
         nodes[name] = [getattr(node, name) for node in found]
     clock = np.zeros(1, CLOCK)
     clock["calendar"], clock["first_come"] = -1, scenario.network.order == "first_come"

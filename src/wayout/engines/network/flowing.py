@@ -34,6 +34,7 @@ def _come_to_link(site: Site, net: Net, people: Array, who: int) -> None:
         return
     gateway = net.gateways[crossing.portal]
     gateway.tickets += 1
+    net.nodes[trip.node].queued += 1
     key = gateway.tickets if net.clock[0].first_come else trip.rank
     link.last_key = max(link.last_key, key) if link.waiting else key
     trip.mode, link.queue, link.waiting = QUEUED, pushed(net.items, link.queue, who, key), link.waiting + 1

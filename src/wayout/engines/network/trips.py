@@ -12,6 +12,11 @@ from wayout.engines.site import Site, crossing_at, free_speed_at, plan, vertex_a
 from wayout.state.people import LEAVING, PAUSING, SHELTERED, STANDING, WALKING
 from wayout.state.state import metres_to_station, route_of
 
+SLOWING = 0.266
+UNHINDERED = 1.4 / 1.2
+DENSEST = 0.5 / SLOWING
+"""By the SFPE hydraulic method, speed is free speed times UNHINDERED × (1 − SLOWING × density), if that is less.
+Flow is greatest at DENSEST; a denser crowd is a queue, which the links bring about."""
 SAMPLE = 0.25
 """Metres between two looks at the speed, on a floor with slow zones."""
 
@@ -31,7 +36,7 @@ def along(ways: Ways, person: Record, trip: Record, metres: float) -> tuple[floa
 
 @inlined
 def walking_time(site: Site, net: Net, person: Record, trip: Record) -> float:
-    """Without haste."""
+    """Without haste, and at the density of the others in the node who are not in a queue."""
     surface, node = site.sight.surfaces[person.surface], net.nodes[person.zone]
     down, seconds = site.ways.gates[site.ways.vertices[trip.station].gate].nx >= 0, 0.0
     parts = int(trip.length / SAMPLE) + 1 if surface.end_region > surface.first_region else 1
@@ -40,7 +45,8 @@ def walking_time(site: Site, net: Net, person: Record, trip: Record) -> float:
         if parts > 1:
             x, y, _, _, _ = along(site.ways, person, trip, (part + 0.5) * trip.length / parts)
         seconds += trip.length / parts / free_speed_at(site, person, x, y, down)
-    return float64(seconds * node.pace + node.seconds)
+    density = min((node.count - node.queued - 1) / node.area, DENSEST)
+    return float64(seconds * node.pace / min(UNHINDERED * (1 - SLOWING * density), 1.0) + node.seconds)
 
 
 @inlined
@@ -57,10 +63,10 @@ def _arrive_in(net: Net, person: Record, who: int, start: float, seconds: float,
 def set_out(site: Site, net: Net, person: Record, who: int, funnelled: bool) -> None:
     """From where they are, by the station that they have planned."""
     trip = net.trips[who]
-    trip.mode, trip.link, trip.goal = UNDER_WAY, crossing_at(site.ways, person.station), person.goal
+    trip.mode, trip.link = UNDER_WAY, crossing_at(site.ways, person.station)
     trip.station, trip.vertex, trip.from_x, trip.from_y = person.station, person.vertex, person.x, person.y
     trip.length, trip.walked = metres_to_station(person, site.ways), person.walked
-    trip.funnelled = funnelled or person.vertex != person.station
+    trip.node, trip.funnelled = person.zone, funnelled or person.vertex != person.station
     net.links[trip.link].coming += 1
     seconds = walking_time(site, net, person, trip) / person.haste
     _arrive_in(net, person, who, max(net.clock[0].now, person.start_time), seconds, trip.length)
@@ -90,6 +96,7 @@ def stop(net: Net, who: int) -> None:
     elif trip.mode == QUEUED:
         link = net.links[trip.link]
         link.queue, link.waiting = without(net.items, int64(link.queue), who), link.waiting - 1
+        net.nodes[trip.node].queued -= 1
     trip.mode = IDLE
 
 
@@ -130,12 +137,13 @@ def _keep_going(site: Site, net: Net, person: Record, who: int) -> None:
 def take_intents(site: Site, net: Net, people: Array, minds: Array, beat: float) -> None:
     """After the mind has had its turn, which it has at most every `beat` seconds."""
     for who in range(len(people)):
-        person, trip = people[who], net.trips[who]
+        if not net.trips[who].inside and people[who].activity < LEAVING:
+            net.trips[who].inside = True
+            net.nodes[people[who].zone].count += 1
+    for who in range(len(people)):
+        person = people[who]
         if person.activity >= LEAVING:
             continue
-        if not trip.inside:
-            trip.inside = True
-            net.nodes[person.zone].count += 1
         if person.activity == WALKING:
             # In a queue there is no room for a whim, and only an errand takes someone out of it.
             hemmed_in = person.crowded > 0 and minds[who].errand < 0
