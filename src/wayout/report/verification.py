@@ -83,14 +83,16 @@ def verify(
     *,
     quick: bool = False,
     only: str | None = None,
+    engine: str | None = None,
     out: str | os.PathLike[str] | None = None,
     markdown: str | os.PathLike[str] | None = None,
     progress: Progress | None = None,
 ) -> Verification:
     """Run the standard tests and the experiments. Look at `misses` of what it returns.
 
-    `only` holds ids of tests or suites, with commas between them and `*` as a wildcard. `out` is a folder for
-    `report.html`, and `markdown` a file for the figures. `progress` is called before each test.
+    `only` holds ids of tests or suites, with commas between them and `*` as a wildcard. Without `engine`, all three
+    are tested. `out` is a folder for `report.html`, and `markdown` a file for the figures. `progress` is called
+    before each test.
     """
     if out is not None and (Path(out) / MANIFEST).exists():
         raise FileExistsError(f"{out} holds the result of a run, whose report would be lost; choose another folder")
@@ -100,7 +102,7 @@ def verify(
         path.parent.mkdir(parents=True, exist_ok=True)
         if path.is_dir():
             raise IsADirectoryError(f"{path} is a folder, and a file is to be written there")
-    verification = run_suites(quick=quick, only=only, progress=progress)
+    verification = run_suites(quick=quick, only=only, engine=engine, progress=progress)
     for path, text_of in files:
         write_whole(path, text_of(verification))
     return verification

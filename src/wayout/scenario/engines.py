@@ -25,7 +25,7 @@ class Grid(Section):
         "timed",
         about="`timed` keeps speeds and door flows. With `plain` everyone takes one step a second, as in textbooks.",
     )
-    attraction: Number = assumed(10.0, "k_s: how strongly the static field draws people, for each cell.", "", 30, 0.5)
+    attraction: Number = assumed(14.0, "k_s: how strongly the static field draws people, for each cell.", "", 30, 0.5)
     friction: Number = assumed(0.5, "The chance that nobody moves when people of full urgency want one cell.", "", 0.95)
 
 

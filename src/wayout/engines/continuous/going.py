@@ -8,9 +8,9 @@ import numpy as np
 from wayout.building.arrays import EXIT_AREA, OUTSIDE, record
 from wayout.building.routes import OPEN
 from wayout.compiled import Array, Record, inlined
-from wayout.engines.continuous.looking import look
 from wayout.engines.continuous.stepping import EASING, MOST_CROSSINGS, WALL_MARGIN, step_among_lines
 from wayout.engines.continuous.world import World
+from wayout.engines.looking import look
 from wayout.engines.site import free_speed_at, is_inside
 from wayout.state.chance import next_chance
 from wayout.state.people import CHECKING_OUT, GONE, LEAVING, PAUSING, SHELTERED, STANDING, WAITING, WALKING
@@ -119,7 +119,7 @@ def face_the_way(world: World, person: Record, dt: float, found: Array) -> float
         elif person.until_look <= 0:
             if person.drift > DRIFTING and person.walked - person.planned_at > REPLAN_AFTER:
                 person.station = -1
-            look(world, person, found)
+            look(world, person, found, world.rule[0].wide_turns, world.rule[0].wide_aims)
     elif person.activity in (PAUSING, SHELTERED) and _face_the_spot(
         person, math.inf if person.hindered_for > PATIENCE else person.radius
     ):

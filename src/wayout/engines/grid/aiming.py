@@ -3,20 +3,21 @@
 import math
 
 from wayout.building.arrays import DOORWAY, EXIT_AREA
-from wayout.building.wayfinding import walk_to
-from wayout.compiled import Array, Record, float64, helper, inlined, int64
+from wayout.compiled import Array, Record, inlined, int64
 from wayout.engines.grid.board import ASTRAY, ON_ROUTE, STANDS, TO_SPOT, Board, log, note_wish
 from wayout.engines.grid.raster import CELL
-from wayout.engines.site import Site, can_head_for, may_cross, plan, skip_corners
+from wayout.engines.looking import look
+from wayout.engines.site import Site, may_cross
 from wayout.state.people import CHECKING_OUT, FALLEN, GONE, LEAVING, PAUSING, SHELTERED, WALKING
 
 THERE = 0.3
 """Metres from their spot within which no other cell is nearer to it."""
 PATIENCE = 2.0
 """Seconds after which someone who cannot get to their place in a waypoint or refuge stays where they are."""
-SHORTEST_LOOK = 0.7
-LONGEST_LOOK = 4.0
-"""Metres that people walk between two looks at the way, which tell the mind how far they have to go."""
+WIDE_TURNS = 1.0
+WIDE_AIMS = 0.75
+"""As in the continuous engine."""
+RARER_LOOKS = 4
 
 
 @inlined
@@ -29,24 +30,12 @@ def _face(person: Record, x: float, y: float) -> float:
     return distance
 
 
-@helper
-def _look(site: Site, person: Record) -> None:
-    ways = site.ways
-    if person.station < 0:
-        plan(site, person)
-        if person.station < 0:
-            return
-    else:
-        skip_corners(site, person)
-        if not can_head_for(site, person, ways.vertices[person.vertex].x, ways.vertices[person.vertex].y):
-            zone, x, y, station = ways.zones[person.zone], float64(person.x), float64(person.y), int64(person.station)
-            vertex = walk_to(site.sight, ways, zone, int64(person.width_class), x, y, station, math.inf)[1]
-            person.vertex = vertex if vertex >= 0 else person.vertex
-    vertex = ways.vertices[person.vertex]
-    person.until_look = min(max(0.5 * _face(person, vertex.x, vertex.y), SHORTEST_LOOK), LONGEST_LOOK)
-    if person.vertex == person.station and vertex.twin >= 0 and person.until_look == SHORTEST_LOOK:
-        # Right beside a station, its direction would not tell up a flight from down.
-        _face(person, person.x + ways.gates[vertex.gate].nx, person.y + ways.gates[vertex.gate].ny)
+@inlined
+def _look(site: Site, board: Board, person: Record) -> None:
+    """The way tells the mind how far someone has to go, and with timed stepping keeps a crowd in its lanes."""
+    look(site, person, board.found, WIDE_TURNS, WIDE_AIMS)
+    person.heading_x, person.heading_y = person.way_x, person.way_y
+    person.until_look *= 1 if board.rule[0].timed else RARER_LOOKS
     note_wish(site, person)
 
 
@@ -72,7 +61,7 @@ def _aim(site: Site, board: Board, person: Record, walker: Record) -> int:
         person.until_look = 0
     elif person.activity == WALKING:
         if person.station < 0 or person.until_look <= 0:
-            _look(site, person)
+            _look(site, board, person)
         walker.aim = ASTRAY
         if person.station >= 0:
             gate = int64(site.ways.vertices[person.station].gate)

@@ -26,15 +26,14 @@ WALKER = record(
     rate="f4",  # Metres per second by which their last step brings them nearer.
     stuck_for="f4",
     field="i8",  # Add a cell to this for its place in `Board.fields`.
+    since="f8",  # When they entered their zone, or set off in it.
     ready_at="f8",  # When they have finished their last step.
 )
-CLAIM = record(step="i4", count="i4", winner="i4", urgency="f4")
+CLAIM = record(step="i4", count="i4", winner="i4", urgency="f4", lots="f8")
 """Those who want a cell in this step."""
 RULE = record(
     timed="?",
     attraction="f8",
-    staying="f8",
-    straightness="f8",
     friction="f8",
     wedging="f8",
     dt="f8",
@@ -63,6 +62,7 @@ class Board(NamedTuple):
     present: Array
     movers: Array
     weights: Array
+    found: Array
     log: Array
     rule: Array
 
@@ -122,9 +122,10 @@ def pass_portal(site: Site, board: Board, person: Record, who: int, index: int, 
     else:
         time = rule.now + rule.dt
     log(board, who, index, time)
+    board.walkers[who].since = time
     person.steered_for *= crossing.surface == person.surface
     person.surface, person.zone = crossing.surface, crossing.zone
-    person.station = person.gate = -1
+    person.station = person.gate = person.pivot = -1
     return float64(time)
 
 

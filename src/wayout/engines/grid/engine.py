@@ -14,10 +14,6 @@ from wayout.scenario.calibrations import CALIBRATIONS
 from wayout.state import State
 from wayout.state.people import CROSSED, EXPECTED
 
-STAYING = 0.8 * CELL
-"""With timed stepping, S counts the step itself, and staying put counts as this many metres."""
-STRAIGHTNESS = 0.7
-
 
 class GridEngine:
     """It runs on one thread."""
@@ -45,8 +41,9 @@ class GridEngine:
             present=np.zeros(count, np.int32),
             movers=np.zeros(count, np.int32),
             weights=np.zeros((cells["end_link"] - cells["first_link"]).max()),
+            found=np.zeros(np.diff(building.sight.cells).max() + 1, np.int32),
             log=np.zeros(2 * count, CROSSED),
-            rule=np.array([(timed, attraction, STAYING, STRAIGHTNESS, friction, wedging, state.dt, 0, 0, 0)], RULE),
+            rule=np.array([(timed, attraction, friction, wedging, state.dt, 0, 0, 0)], RULE),
         )
         self._homes = homes_of(building, self._lattice, state.people)
         self._missing = np.zeros((count, 2), np.int64)

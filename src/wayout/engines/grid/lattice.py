@@ -24,6 +24,8 @@ LANE_PERIOD = {"design": (1.55, 1.7), "laboratory": (1.3, 1.5)}
 STRIDE_TIME = 0.35
 """Seconds of that for which the mean person is in the cell."""
 LEAST_SHARE = 0.25
+SINGLE_FILE = 0.85
+"""The least share of a whole lane that one along a wall passes, and one between two walls."""
 FUNNEL = 1.3
 """Metres from a portal within which people close up. There the portal's own flow is the limit."""
 APART = 1e4
@@ -125,8 +127,9 @@ class Lattice:
         building, cells = self.building, self.cells
         name, crossings = building.layout.scenario.calibration, building.places.crossings
         reach = np.concatenate([raster.reach for raster in self._rasters]) - CALIBRATIONS[name].boundary / 2
+        least = np.where(np.isnan(reach[:, :2] + reach[:, 2:]), 0, SINGLE_FILE)
         reach[np.isnan(reach)] = CELL / 2
-        share = ((reach[:, :2] + reach[:, 2:]) / CELL).clip(0).prod(axis=1).clip(LEAST_SHARE)
+        share = ((reach[:, :2] + reach[:, 2:]) / CELL).clip(least).prod(axis=1).clip(LEAST_SHARE)
         on_stair = building.sight.surfaces["kind"][building.ways.zones["surface"][cells["zone"]]] == STAIR
         hold = np.where(on_stair, *LANE_PERIOD[name][::-1]) / share - STRIDE_TIME
         metered = [some for index, (some, _) in self._ends.items() if crossings["kind"][index] <= EXIT_AREA]

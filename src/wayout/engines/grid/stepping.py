@@ -5,6 +5,7 @@ import math
 from wayout.compiled import Array, Record, float64, inlined, int64, steady_kernel
 from wayout.engines.grid.aiming import arrives, take_aim
 from wayout.engines.grid.board import (
+    ON_ROUTE,
     STANDS,
     URGENT_GAP,
     Board,
@@ -18,11 +19,20 @@ from wayout.engines.grid.board import (
 from wayout.engines.grid.passing import HESITATION, get_past
 from wayout.engines.grid.raster import CELL
 from wayout.engines.grid.thresholds import BEYOND
+from wayout.engines.looking import in_crowd
 from wayout.engines.site import Site, may_cross
 from wayout.state.chance import next_chance
 from wayout.state.people import GONE, WALKING
 
-MOST_ASTRAY = 0.4 * CELL
+STAYING = 0.6 * CELL
+"""A timed step costs its length, since it takes that long; and staying put costs this many metres."""
+HEED = 0.3
+HEED_IN_A_CROWD = 0.55
+"""How far someone goes by their way and not by S; and how much further in a crowd."""
+ZIGZAG = math.cos(math.pi / 8)
+"""A line at any angle is at least this share of the steps that stand for it. Those take only as long as the line."""
+CROWD_MEMORY = 0.3
+"""The weight of the latest step in how crowded someone feels."""
 SMOOTHING = 0.5
 """Seconds in which speed as others see it follows someone's steps."""
 NEGLIGIBLE = 16.0
@@ -48,13 +58,25 @@ def _can_take(site: Site, board: Board, person: Record, walker: Record, link: Re
 
 
 @inlined
-def _effort(board: Board, person: Record, link: Record) -> float:
-    """Metres that a timed step costs more than staying put. Of steps equal in S, the straightest costs least."""
-    rule, astray = board.rule[0], 0.0
-    if link.crossing < 0:
-        to = board.cells[link.to]
-        astray = min(link.length - (to.x - person.x) * person.way_x - (to.y - person.y) * person.way_y, MOST_ASTRAY)
-    return float64(link.length + rule.straightness * astray - rule.staying)
+def _crowding(board: Board, cell: int) -> float:
+    """The share of a cell's neighbours that are not free, without the one that its occupant has just left."""
+    first, end, taken = board.cells[cell].first_link, board.cells[cell].end_link, -1
+    for index in range(first, end):
+        taken += board.links[index].to >= 0 and not is_free(board, board.links[index].to)
+    return float64(max(taken, 0) / (end - first))
+
+
+@inlined
+def _progress(board: Board, person: Record, walker: Record, link: Record) -> float:
+    """Metres that a step gains in S; with timed stepping, partly along someone's way instead.
+
+    All shortest ways touch a corner. So a crowd must keep to its lanes, or a street would pass no more than an alley.
+    """
+    gain = gain_of(board, person, walker, link)
+    if board.rule[0].timed and link.crossing < 0 and walker.aim == ON_ROUTE and gain > -math.inf:
+        to, heed = board.cells[link.to], HEED + HEED_IN_A_CROWD * in_crowd(person)
+        gain += heed * ((to.x - person.x) * person.way_x + (to.y - person.y) * person.way_y - gain)
+    return float64(gain)
 
 
 @inlined
@@ -65,8 +87,8 @@ def _pick(site: Site, board: Board, person: Record, walker: Record) -> None:
     walker.wanted = walker.link = -1
     for index in range(first, cell.end_link):
         link = board.links[index]
-        gain = gain_of(board, person, walker, link)
-        power = rule.attraction * (gain - (_effort(board, person, link) if rule.timed else 0.0))
+        gain = _progress(board, person, walker, link)
+        power = rule.attraction * (gain + (STAYING - link.length) * rule.timed)
         if gain > 0 and power > best:
             walker.wanted, best = index, power
         if power > -NEGLIGIBLE and _can_take(site, board, person, walker, link):
@@ -82,13 +104,13 @@ def _pick(site: Site, board: Board, person: Record, walker: Record) -> None:
 
 @inlined
 def _claim(board: Board, person: Record, who: int, cell: int) -> None:
-    """Each of those who want a cell has the same chance of it."""
-    claim, step = board.claims[cell], board.rule[0].step
+    """By lot, in which those who have been in their zone for longer have more lots. So two streams merge evenly."""
+    claim, step, lots = board.claims[cell], board.rule[0].step, (1 + board.rule[0].now - board.walkers[who].since) ** 4
     if claim.step != step:
-        claim.step, claim.count, claim.winner, claim.urgency = step, 1, who, person.urgency
+        claim.step, claim.count, claim.winner, claim.urgency, claim.lots = step, 1, who, person.urgency, lots
     else:
-        claim.count, claim.urgency = claim.count + 1, claim.urgency + person.urgency
-        claim.winner = who if next_chance(person) * claim.count < 1 else claim.winner
+        claim.count, claim.urgency, claim.lots = claim.count + 1, claim.urgency + person.urgency, claim.lots + lots
+        claim.winner = who if next_chance(person) * claim.lots < lots else claim.winner
 
 
 @inlined
@@ -106,10 +128,14 @@ def _wins(board: Board, person: Record, who: int, link: Record) -> bool:
 def _move(site: Site, board: Board, person: Record, who: int) -> None:
     walker, rule = board.walkers[who], board.rule[0]
     link, left = board.links[walker.link], int64(walker.cell)
-    gain, begins, seconds = gain_of(board, person, walker, link), max(walker.ready_at, rule.now), rule.dt
+    gain, begins, seconds = _progress(board, person, walker, link), max(walker.ready_at, rule.now), rule.dt
+    metres = float64(link.length)
     if rule.timed:
         note_wish(site, person)
-        seconds = link.length / person.wished_speed
+        if link.crossing < 0:
+            to = board.cells[link.to]
+            metres = max((to.x - person.x) * person.way_x + (to.y - person.y) * person.way_y, ZIGZAG * link.length)
+        seconds = metres / person.wished_speed
     if link.crossing >= 0:
         at_the_line = max(_out_at(person, walker, link), rule.now) if link.to < 0 else begins
         passes = pass_portal(site, board, person, who, link.crossing, at_the_line)
@@ -121,7 +147,7 @@ def _move(site: Site, board: Board, person: Record, who: int) -> None:
     if link.to < 0:
         person.activity, person.walked, walker.cell = GONE, person.walked + link.length - BEYOND, -1
     else:
-        person.walked += link.length
+        person.walked += metres
         put(board, person, who, link)
 
 
@@ -147,11 +173,13 @@ def _pick_all(site: Site, board: Board, people: Array, count: int) -> tuple[int,
         person, walker = people[who], board.walkers[who]
         walker.wanted = -1
         if walker.aim == STANDS:
-            walker.ready_at = max(walker.ready_at, rule.now)
+            walker.ready_at, walker.since = max(walker.ready_at, rule.now), rule.now
         if walker.aim == STANDS or walker.ready_at >= rule.now + rule.dt or arrives(site, board, person, who):
             continue
         _pick(site, board, person, walker)
         walker.stuck_for += rule.dt
+        if rule.timed:
+            person.crowded += CROWD_MEMORY * (_crowding(board, walker.cell) - person.crowded)
         if walker.link < 0 or (board.links[walker.link].to < 0 and not rule.timed):
             continue
         link = board.links[walker.link]
@@ -192,7 +220,6 @@ def update(site: Site, board: Board, people: Array, count: int, missing: Array) 
         if walker.wanted >= 0 and walker.stuck_for >= HESITATION:
             get_past(site, board, people, who)
         person.speed += following * (walker.rate * (walker.ready_at > rule.now) - person.speed)
-        person.crowded += following * ((walker.stuck_for > rule.dt) - person.crowded)
         if not rule.timed:
             person.wished_speed = CELL / rule.dt
         if person.steered_for > 0 and person.activity == WALKING:

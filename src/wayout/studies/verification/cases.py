@@ -58,6 +58,8 @@ class Case:
     """The credit, where it is not the suite's."""
     missing: str = ""
     """Instead of `run`: the feature that Wayout lacks for this test."""
+    needs: str = ""
+    """One of `FEATURES`. The test does not apply to an engine without it."""
 
     def __post_init__(self) -> None:
         if (self.run is None) != bool(self.missing):
@@ -71,3 +73,5 @@ class Suite:
     introduction: str
     source: str
     cases: Sequence[Case]
+    engine: str = "continuous"
+    """The one that it tests."""

@@ -25,7 +25,7 @@ def _across(x: float, width: float) -> list[list[float]]:
     return [[x, -width / 2], [x, width / 2]]
 
 
-def _door_of(width: float, inner: bool) -> dict[str, Any]:
+def door_of(width: float, inner: bool) -> dict[str, Any]:
     half = 4 + 1.5 * width
     changes: dict[str, Any] = {
         "people.crowd.count": round(100 * width),
@@ -41,7 +41,7 @@ def doors(inner: bool) -> Findings:
     name, rows, highest = "design/inner-door" if inner else "design/exit", [], 0.0
     means: list[float] = []
     for width in DOOR_WIDTHS:
-        flows = [flow(passing_times(simulate(name, _door_of(width, inner), seed=seed), "door")) for seed in SEEDS]
+        flows = [flow(passing_times(simulate(name, door_of(width, inner), seed=seed), "door")) for seed in SEEDS]
         rows.append(near(f"Flow at {width:g} m", fmean(flows), sfpe_flow(width), "/s", share=0.15))
         means, highest = [*means, fmean(flows)], max(highest, max(flows) / width)
     rows.append(between("Highest flow per metre in any run", highest, None, HIGHEST_FLOW, "/s"))
@@ -56,7 +56,7 @@ def _placed(place: str, width: float) -> dict[str, Any]:
         "at the end of a corridor as wide": [-60, -width / 2, 0, width / 2],
         "at the end of a corridor 1 m wider": [-40, -width / 2 - 0.5, 0, width / 2 + 0.5],
     }
-    return _door_of(width, inner=False) | {"floors.room.walkable": walkable[place]}
+    return door_of(width, inner=False) | {"floors.room.walkable": walkable[place]}
 
 
 def places() -> Findings:
@@ -151,7 +151,7 @@ SUITE = Suite(
         Case("design-exits", "Flow through exits", partial(doors, inner=False), quick=True),
         Case("design-doors", "Flow through inner doors", partial(doors, inner=True)),
         Case("design-places", "Flow through exits in corners and corridors", places),
-        Case("design-corridor", "Speed and density in a corridor", corridor),
+        Case("design-corridor", "Speed and density in a corridor", corridor, needs="density"),
         Case("design-stairs", "Flow down stairs", stairs, quick=True),
         Case("design-landing", "Merging on a landing", landing, quick=True),
         Case("design-tower", "Descent in a full tower", tower, source="Drills: Peacock 2017"),

@@ -9,6 +9,7 @@ from functools import cache
 from typing import TypeAlias
 
 from wayout.scenario import ScenarioError
+from wayout.scenario.engines import ENGINE_NAMES
 from wayout.scenario.problems import suggestion
 from wayout.studies.verification.cases import Case, Findings, Suite
 from wayout.studies.verification.criteria import Row, Verdict, holds
@@ -97,10 +98,17 @@ def _attempt(run: Callable[[], Findings]) -> Findings:
 
 
 def run_suites(
-    suites: Sequence[Suite] = SUITES, *, quick: bool = False, only: str | None = None, progress: Progress | None = None
+    suites: Sequence[Suite] = SUITES,
+    *,
+    quick: bool = False,
+    only: str | None = None,
+    engine: str | None = None,
+    progress: Progress | None = None,
 ) -> Verification:
     """Run the tests. `only` holds ids of tests or suites, with commas between them and `*` as a wildcard."""
-    every = [(suite, case) for suite in suites for case in suite.cases]
+    if engine is not None and engine not in ENGINE_NAMES:
+        raise SelectionError(f"there is no engine '{engine}'; {suggestion(engine, ENGINE_NAMES)}")
+    every = [(suite, case) for suite in suites if engine in (None, suite.engine) for case in suite.cases]
     chosen, once, outcomes = _select(every, quick, only), cache(_attempt), []
     for done, (suite, case) in enumerate(chosen):
         if progress:

@@ -120,7 +120,7 @@ SUITE = Suite(
     "it behaves as their simulation does. They do not compare it with real crowds.",
     "Helbing, Farkas and Vicsek 2000, Simulating dynamical features of escape panic.",
     [
-        Case("social-force-arching", "Arches at a door", arching),
-        Case("social-force-faster-is-slower", "Faster is slower", faster_is_slower),
+        Case("social-force-arching", "Arches at a door", arching, needs="walking"),
+        Case("social-force-faster-is-slower", "Faster is slower", faster_is_slower, needs="walking"),
     ],
 )

@@ -75,7 +75,8 @@ class Tracks:
         Walls cut the cells, and a person keeps only the piece that they stand in.
         """
         here = np.flatnonzero(np.isfinite(self.points[frame, :, 0]))
-        sites = self.points[frame, here]
+        # Points exactly on a lattice, as the grid engine has them, make cells that GEOS cannot cut.
+        sites = self.points[frame, here] + np.random.default_rng(0).uniform(-1e-5, 1e-5, (len(here), 2))
         cells = shapely.get_parts(
             shapely.voronoi_polygons(shapely.multipoints(sites), extend_to=walkable, ordered=True)
         )

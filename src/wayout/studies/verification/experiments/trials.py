@@ -14,7 +14,7 @@ import shapely
 from wayout.results import Result
 from wayout.studies.verification.experiments.tables import table
 from wayout.studies.verification.experiments.tracks import FRAME, Floats, Tracks, steady_flow
-from wayout.studies.verification.runs import SCENARIOS, simulate
+from wayout.studies.verification.runs import ENGINE, SCENARIOS, simulate
 
 RUN_SEEDS = 8
 """For each laboratory run."""
@@ -108,8 +108,12 @@ def trial_of(name: str, result: Result) -> Trial:
 
 
 @cache
+def _trial(name: str, seed: int, engine: str) -> Trial:
+    return trial_of(name, attempt(name, seed, {"engine": engine}))
+
+
 def trial(name: str, seed: int) -> Trial:
-    return trial_of(name, attempt(name, seed))
+    return _trial(name, seed, ENGINE.get())
 
 
 def trials(name: str, count: int) -> list[Trial]:

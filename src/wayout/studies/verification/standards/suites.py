@@ -19,7 +19,9 @@ _CORRIDOR = Case("imo-1", "Speed in a corridor", partial(walking.corridor, 1.0),
 _STARTS = Case("imo-5", "Pre-movement times", traits.start_times, quick=True)
 _COUNTERFLOW = Case("imo-8", "Counterflow", doors.counterflow, quick=True)
 _DELAYS = Case("nist-1.1", "Distributions of pre-movement time", traits.start_distributions)
-_CORNER = Case("nist-2.3", "Round a corner", partial(walking.corner, {"people.crowd.speed": 1.0}), quick=True)
+_CORNER = Case(
+    "nist-2.3", "Round a corner", partial(walking.corner, {"people.crowd.speed": 1.0}), quick=True, needs="bodies"
+)
 _SPEEDS = Case("nist-2.4", "Distribution of speeds", traits.adult_speeds, quick=True)
 _SMOKE = Case("nist-2.5", "Speed in smoke", missing="smoke")
 _DOSE = Case("nist-2.6", "Incapacitation", missing="toxic gases, heat and their dose")
@@ -47,13 +49,14 @@ RIMEA = Suite(
         Case("rimea-1", "Speed in a corridor", partial(walking.corridor, 1.33, (26, 34)), quick=True),
         Case("rimea-2", "Speed up a stair", partial(walking.stair, ("up",), 0.6), quick=True),
         Case("rimea-3", "Speed down a stair", partial(walking.stair, ("down",), 0.8), quick=True),
-        Case("rimea-4", "Speed and flow against density", diagrams.long_corridor),
+        Case("rimea-4", "Speed and flow against density", diagrams.long_corridor, needs="density"),
         _as("rimea-5", _STARTS),
         Case(
             "rimea-6",
             "Round a corner",
             partial(walking.corner, {"people.crowd.area": [0, 0, 6, 2], "people.crowd.kind": "rimea-adult"}),
             quick=True,
+            needs="bodies",
         ),
         Case("rimea-7", "Speeds by age", traits.rimea_speeds, quick=True),
         Case("rimea-8", "One parameter at a time", routes.parameters),
@@ -66,14 +69,20 @@ RIMEA = Suite(
         ),
         Case("rimea-10", "Assigned exits", partial(routes.assigned_exits, "rimea-adult"), quick=True),
         Case("rimea-11", "A near door and a far one", routes.near_and_far),
-        Case("rimea-12a", "The goal behind a bottleneck", doors.goal_distance),
-        Case("rimea-12b", "The length of a bottleneck", doors.bottleneck_length),
+        Case("rimea-12a", "The goal behind a bottleneck", doors.goal_distance, needs="bodies"),
+        Case("rimea-12b", "The length of a bottleneck", doors.bottleneck_length, needs="bodies"),
         Case("rimea-12c", "Two bottlenecks in a row", doors.two_bottlenecks, quick=True),
         Case("rimea-12d", "The width of a bottleneck", doors.bottleneck_width),
         Case("rimea-13", "A crowd on a stair", stairs.up_and_down, quick=True),
         _TWO_WAYS,
-        Case("rimea-15", "A large crowd round a corner", walking.wide_corner, quick=True),
-        Case("rimea-16", "Single file", diagrams.single_file, source="The band is RiMEA's, from its test 16."),
+        Case("rimea-15", "A large crowd round a corner", walking.wide_corner, quick=True, needs="bodies"),
+        Case(
+            "rimea-16",
+            "Single file",
+            diagrams.single_file,
+            source="The band is RiMEA's, from its test 16.",
+            needs="density",
+        ),
     ],
 )
 
@@ -89,15 +98,21 @@ IMO = Suite(
         Case("imo-3", "Speed down a stair", partial(walking.stair, ("down",), 1.0), quick=True),
         Case("imo-4", "Flow through a door", partial(doors.door_flow, Owner.STANDARD), quick=True),
         _STARTS,
-        Case("imo-6", "Round a corner", partial(walking.corner, {}), quick=True),
+        Case("imo-6", "Round a corner", partial(walking.corner, {}), quick=True, needs="bodies"),
         Case("imo-7", "Distribution of speeds", traits.imo_speeds, quick=True),
         _COUNTERFLOW,
         Case(
             "imo-9", "A hall with four doors, and with two", partial(doors.half_the_doors, {}, judged=True), quick=True
         ),
         Case("imo-10", "Assigned exits", partial(routes.assigned_exits, "imo-men-30-50"), quick=True),
-        Case("imo-11", "Queues before a stair", partial(stairs.stair_foot, 150, "up", small_room=False), quick=True),
-        Case("imo-12", "Flow at very high density", diagrams.falling_flow, quick=True),
+        Case(
+            "imo-11",
+            "Queues before a stair",
+            partial(stairs.stair_foot, 150, "up", small_room=False),
+            quick=True,
+            needs="density",
+        ),
+        Case("imo-12", "Flow at very high density", diagrams.falling_flow, quick=True, needs="density"),
     ],
 )
 
@@ -118,12 +133,17 @@ NIST = Suite(
         _LIFT,
         _as("nist-2.8", _COUNTERFLOW),
         _GROUPS,
-        Case("nist-2.10", "Behind a wide, slow person", partial(stairs.wide_leader, 2.0)),
+        Case("nist-2.10", "Behind a wide, slow person", partial(stairs.wide_leader, 2.0), needs="size"),
         _CABINS,
         _INFLUENCE,
         _FAMILIAR,
         _SHUT,
-        Case("nist-5.1", "Queues before a stair", partial(stairs.stair_foot, 100, "down", small_room=True)),
+        Case(
+            "nist-5.1",
+            "Queues before a stair",
+            partial(stairs.stair_foot, 100, "down", small_room=True),
+            needs="density",
+        ),
         _CAP,
     ],
 )
@@ -141,13 +161,15 @@ ISO = Suite(
         _as("iso-4", _CORNER),
         _as("iso-5", _SPEEDS),
         _as("iso-6", _COUNTERFLOW),
-        Case("iso-7", "Behind a wide, slow person", partial(stairs.wide_leader, 12.0), quick=True),
+        Case("iso-7", "Behind a wide, slow person", partial(stairs.wide_leader, 12.0), quick=True, needs="size"),
         _as("iso-8", _CABINS),
         _as("iso-9", _SHUT),
-        Case("iso-10", "Queues before a stair", partial(stairs.stair_foot, 150, "up", small_room=True)),
+        Case(
+            "iso-10", "Queues before a stair", partial(stairs.stair_foot, 150, "up", small_room=True), needs="density"
+        ),
         _as("iso-11", _CAP),
         Case("iso-12", "The width of a stair", stairs.stair_width),
-        Case("iso-13", "Speed and flow against density", diagrams.full_corridor, quick=True),
+        Case("iso-13", "Speed and flow against density", diagrams.full_corridor, quick=True, needs="density"),
         _as("iso-14", _GROUPS),
         _as("iso-15", _INFLUENCE),
         _as("iso-16", _FAMILIAR),

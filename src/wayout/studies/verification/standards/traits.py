@@ -92,9 +92,9 @@ def start_distributions() -> Findings:
 
 
 def _walked(result: Result) -> "pd.Series[float]":
-    moves = strides(result)
-    speeds = moves.assign(speed=np.hypot(moves["vx"], moves["vy"])).groupby("id")["speed"].median()
-    return result.people["id"].map(speeds)
+    tracks = result.trajectories.query("time > 0").groupby("id")[["time", "x", "y"]]
+    whole = tracks.last() - tracks.first()
+    return result.people["id"].map(np.hypot(whole["x"], whole["y"]) / whole["time"])
 
 
 def _free_speeds(changes: Changes, cumulative: Cumulative, expected: str, remark: str = "") -> Findings:
@@ -108,7 +108,7 @@ def _free_speeds(changes: Changes, cumulative: Cumulative, expected: str, remark
     ]
     note = (
         f"{len(results[0].people)} people cross a field of 100 × 100 m, in {RUNS} runs that are judged together. "
-        f"A person's speed is the median of their track. {remark}"
+        f"A person's speed is that of their whole track, from 1 s on. {remark}"
     )
     return Findings(rows, [Plot("Speed (m/s)", "Slower (%)", _beside("Walked", walked, cumulative, 0))], note.strip())
 
