@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
 SFPE_BOUNDARY = 0.3
 """Metres of a door's or a stair's width that the SFPE hydraulic method counts as unused."""
 SFPE_CORRIDOR_BOUNDARY = 0.4
@@ -13,6 +16,11 @@ SFPE_STAIR_FLOW = 1.01
 def sfpe_flow(width: float, *, stair: bool = False) -> float:
     """People per second through a door or along a stair, by the SFPE hydraulic method."""
     return (SFPE_STAIR_FLOW if stair else SFPE_DOOR_FLOW) * max(width - SFPE_BOUNDARY, 0.0)
+
+
+def weidmann(density: ArrayLike) -> NDArray[np.float64]:
+    """Weidmann's walking speed on the level in m/s, for people per m²."""
+    return np.asarray(np.maximum(1.34 * (1 - np.exp(-1.913 * (1 / np.asarray(density) - 1 / 5.4))), 0))
 
 
 @dataclass(frozen=True)

@@ -19,9 +19,9 @@ from wayout.scenario.shapes import Geometry
 
 MOST_CELLS = 3_000_000
 
-LANE_PERIOD = {"design": (1.55, 1.7), "laboratory": (1.3, 1.5)}
+LANE_PERIOD = {"design": (1.55, 1.4), "laboratory": (1.3, 1.0)}
 """Seconds from one person to the next in a full lane, on the level and on a stair."""
-STRIDE_TIME = 0.35
+STRIDE_TIME = 0.45
 """Seconds of that for which the mean person is in the cell."""
 LEAST_SHARE = 0.25
 SINGLE_FILE = 0.85

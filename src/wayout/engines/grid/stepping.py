@@ -31,6 +31,8 @@ HEED_IN_A_CROWD = 0.55
 """How far someone goes by their way and not by S; and how much further in a crowd."""
 ZIGZAG = math.cos(math.pi / 8)
 """A line at any angle is at least this share of the steps that stand for it. Those take only as long as the line."""
+SLOWING = 0.4
+"""The share of their speed that people give up with every cell around them taken."""
 CROWD_MEMORY = 0.3
 """The weight of the latest step in how crowded someone feels."""
 SMOOTHING = 0.5
@@ -135,7 +137,7 @@ def _move(site: Site, board: Board, person: Record, who: int) -> None:
         if link.crossing < 0:
             to = board.cells[link.to]
             metres = max((to.x - person.x) * person.way_x + (to.y - person.y) * person.way_y, ZIGZAG * link.length)
-        seconds = metres / person.wished_speed
+        seconds = metres / (person.wished_speed * (1 - SLOWING * person.crowded))
     if link.crossing >= 0:
         at_the_line = max(_out_at(person, walker, link), rule.now) if link.to < 0 else begins
         passes = pass_portal(site, board, person, who, link.crossing, at_the_line)

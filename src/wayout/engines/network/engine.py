@@ -10,6 +10,7 @@ from wayout.engines.network.flowing import flow
 from wayout.engines.network.heaps import ITEM
 from wayout.engines.network.locating import locate
 from wayout.engines.network.net import CLOCK, GATEWAY, LINK, NODE, TRIP, Net
+from wayout.engines.network.slowing import speed_table, walked_area
 from wayout.engines.network.trips import call_all, take_intents
 from wayout.engines.site import site_of
 from wayout.scenario.calibrations import CALIBRATIONS
@@ -47,13 +48,15 @@ def net_of(building: Building, people: Array) -> Net:
     found = nodes_of(building)
     nodes = np.zeros(len(found), NODE)
     nodes["first_blocked"] = nodes["last_blocked"] = -1
-    for name in ("holds", "area", "extent", "pace", "seconds"):
+    for name in ("holds", "extent", "pace", "seconds"):
         nodes[name] = [getattr(node, name) for node in found]
+    rule, surfaces = scenario.network.capacities, [s for s in building.surfaces if s.kind != OUTSIDE]
+    nodes["area"] = [walked_area(area, rule) for surface in surfaces for area in surface.sheet.zone_areas]
     clock = np.zeros(1, CLOCK)
     clock["calendar"], clock["first_come"] = -1, scenario.network.order == "first_come"
     clock["wedging"], clock["density"] = CALIBRATIONS[scenario.calibration].wedging, scenario.network.density
     items = np.zeros(len(people) + len(gateways) + 1, ITEM)
-    return Net(trips, links, gateways, nodes, items, np.zeros(_LOG_ROWS, CROSSED), clock)
+    return Net(trips, links, gateways, nodes, items, speed_table(rule), np.zeros(_LOG_ROWS, CROSSED), clock)
 
 
 class NetworkEngine:

@@ -74,6 +74,7 @@ class Net(NamedTuple):
     gateways: Array
     nodes: Array
     items: Array
+    speeds: Array
     log: Array
     clock: Array
 

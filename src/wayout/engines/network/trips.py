@@ -8,15 +8,11 @@ from wayout.building.wayfinding import distance_to, leads_on, table_row
 from wayout.compiled import Array, Record, float64, helper, inlined, int64, steady_kernel
 from wayout.engines.network.heaps import without
 from wayout.engines.network.net import IDLE, QUEUED, STEERED, UNDER_WAY, Net, call, schedule
+from wayout.engines.network.slowing import share_of_speed
 from wayout.engines.site import Site, crossing_at, free_speed_at, plan, vertex_after
 from wayout.state.people import LEAVING, PAUSING, SHELTERED, STANDING, WALKING
 from wayout.state.state import metres_to_station, route_of
 
-SLOWING = 0.266
-UNHINDERED = 1.4 / 1.2
-DENSEST = 0.5 / SLOWING
-"""By the SFPE hydraulic method, speed is free speed times UNHINDERED × (1 − SLOWING × density), if that is less.
-Flow is greatest at DENSEST; a denser crowd is a queue, which the links bring about."""
 SAMPLE = 0.25
 """Metres between two looks at the speed, on a floor with slow zones."""
 
@@ -45,8 +41,8 @@ def walking_time(site: Site, net: Net, person: Record, trip: Record) -> float:
         if parts > 1:
             x, y, _, _, _ = along(site.ways, person, trip, (part + 0.5) * trip.length / parts)
         seconds += trip.length / parts / free_speed_at(site, person, x, y, down)
-    density = min((node.count - node.queued - 1) / node.area, DENSEST)
-    return float64(seconds * node.pace / min(UNHINDERED * (1 - SLOWING * density), 1.0) + node.seconds)
+    share = share_of_speed(net.speeds, (node.count - node.queued - 1) / node.area, person.free_speed)
+    return float64(seconds * node.pace / share + node.seconds)
 
 
 @inlined

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from wayout.scenario.calibrations import sfpe_flow
+from wayout.scenario.calibrations import sfpe_flow, weidmann
 from wayout.studies.verification.cases import Case, Findings, Plot, Series, Suite
 from wayout.studies.verification.criteria import between, near, record, rising
 from wayout.studies.verification.runs import simulate
@@ -72,11 +72,6 @@ def places() -> Findings:
     return Findings(rows, [Plot("Width (m)", "Flow (people/s)", series)], f"Means of {len(SEEDS)} runs.")
 
 
-def weidmann(density: float) -> float:
-    """Metres per second on the level."""
-    return float(1.34 * (1 - np.exp(-1.913 * (1 / density - 1 / 5.4))))
-
-
 def corridor() -> Findings:
     rows, points = [], []
     for start in DENSITIES:
@@ -86,11 +81,11 @@ def corridor() -> Findings:
         )
         count, speed = np.mean([traffic(strides(run), (-10, 0, 20, 3), 10) for run in runs], axis=0).tolist()
         points.append((count / 90, speed))
-        rows.append(near(f"Speed at {count / 90:.1f} per m²", speed, weidmann(count / 90), "m/s", margin=0.15))
+        rows.append(near(f"Speed at {count / 90:.1f} per m²", speed, float(weidmann(count / 90)), "m/s", margin=0.15))
     along = np.linspace(0.2, 5.4, 53)
     series = [
         Series("Wayout", [x for x, _ in points], [y for _, y in points], "marked"),
-        Series("Weidmann", along, list(map(weidmann, along)), reference=True),
+        Series("Weidmann", along, weidmann(along), reference=True),
     ]
     note = "The middle 30 m of a corridor 3 m wide, from 10 s to 30 s."
     return Findings(rows, [Plot("Density (people/m²)", "Speed (m/s)", series)], note)

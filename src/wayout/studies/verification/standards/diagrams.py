@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
+from wayout.scenario.calibrations import weidmann
 from wayout.studies.verification.cases import Findings, Plot, Series
 from wayout.studies.verification.criteria import Owner, Row, figure, holds, record
 from wayout.studies.verification.runs import simulate
@@ -31,11 +32,6 @@ SINGLE_FILE = np.array(
     ]
 ).T
 """People per metre, and the 10th and 90th percentile of measured speed in m/s. From RiMEA's test 16, rounded."""
-
-
-def weidmann(density: ArrayLike) -> NDArray[np.float64]:
-    """Weidmann's walking speed in m/s, for people per m²."""
-    return np.asarray(np.maximum(1.34 * (1 - np.exp(-1.913 * (1 / np.asarray(density) - 1 / 5.4))), 0))
 
 
 def _probe(name: str, changes: Changes, boxes: Sequence[tuple[float, float, float, float]], since: float) -> Points:
