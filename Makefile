@@ -25,6 +25,7 @@ benchmark: .venv/.benchmarks
 	$(BIN)/python benchmarks/speed_ratio.py
 	$(BIN)/python benchmarks/limits.py
 	$(BIN)/python benchmarks/mind_cost.py
+	$(BIN)/python benchmarks/engines.py
 
 .venv/.runtime: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

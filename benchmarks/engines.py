@@ -1,0 +1,99 @@
+"""The grid engine beside FloorFieldModel, and the network engine beside jupedsim-network; one thread, no frames.
+
+Run it alone on the machine: `python benchmarks/engines.py`. The peers are installed from PyPI into `.peers`, each
+into an environment of its own.
+"""
+
+import json
+import os
+import subprocess
+import time
+import venv
+from pathlib import Path
+from statistics import median
+
+os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+import wayout
+from wayout import examples
+
+HERE = Path(__file__).parent
+PEERS = {
+    "floor_field": ["FloorFieldModel==0.1.5", "pandas<3"],  # It imports pandas without asking for it.
+    "network": ["jupedsim-network==0.5.0"],
+}
+REPEATS = 7
+ROOMS = ((100, 2, 1000, 100), (50, 2, 1000, 100), (300, 6, 10_000, 100))
+"""Cells along a side, cells of each of four exits, people, and steps."""
+STOREYS, EACH = 50, 200
+
+
+def peer(name, *arguments, repeats):
+    folder = HERE.parent / ".peers" / name
+    if not (folder / "installed").exists():
+        venv.create(folder, with_pip=True, clear=True)
+        subprocess.run([folder / "bin" / "pip", "install", "--quiet", *PEERS[name]], check=True)
+        (folder / "installed").touch()
+    command = [folder / "bin" / "python", HERE / "engine_peers.py", name, *map(str, arguments)]
+    runs = [json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout) for _ in range(repeats)]
+    return {key: median(run[key] for run in runs) for key in runs[0]}
+
+
+def ours(measure):
+    """Medians over seeds, after a run that compiles or loads the kernels."""
+    runs = [measure(seed) for seed in range(REPEATS + 1)][1:]
+    return {key: median(run[key] for run in runs) for key in runs[0]}
+
+
+def grid(side, exit_cells, people, steps, seed, stepping):
+    size, low, high = 0.4 * side, 0.2 * (side - exit_cells), 0.2 * (side + exit_cells)
+    lines = [[[at, low], [at, high]] for at in (0, size)] + [[[low, at], [high, at]] for at in (0, size)]
+    scenario = {
+        "engine": "grid",
+        "grid": {"stepping": stepping} | ({"attraction": 3} if stepping == "plain" else {}),
+        "floors": [{"walkable": [0, 0, size, size]}],
+        "exits": [{"line": line} for line in lines],
+        "people": [{"count": people}],
+    }
+    dt, started = 1 if stepping == "plain" else 0.1, time.process_time()
+    simulation = wayout.Simulation(scenario, seed, record=None, threads=1)
+    set_up, started = time.process_time() - started, time.process_time()
+    simulation.advance(steps)
+    seconds = time.process_time() - started
+    return {"set_up": set_up, "seconds": seconds, "person_steps": simulation.people.exit_time.fillna(steps).sum() / dt}
+
+
+def tower(seed):
+    changes = {"engine": "network", "floors.office.repeat": STOREYS, "people.staff.count": EACH}
+    started = time.process_time()
+    scenario = wayout.load(examples.EXAMPLES["tower"], changes | {"people.staff.premovement": 0, "seed": seed})
+    simulation = wayout.Simulation(scenario, record=None, threads=1)
+    set_up, started = time.process_time() - started, time.process_time()
+    simulation.advance(36_000)
+    seconds, started = time.process_time() - started, time.process_time()
+    result = simulation.result()
+    return {"set_up": set_up, "seconds": seconds, "tables": time.process_time() - started, "time": result.evacuation_time}
+
+
+def main():
+    print("| Cells | People | Simulator | Set-up (s) | Person-steps per CPU s | Ratio |\n" + "| --- " * 6 + "|")
+    for room in ROOMS:
+        rows = {"FloorFieldModel": peer("floor_field", *room, repeats=3)}
+        for stepping in ("plain", "timed"):
+            rows[f"Wayout, {stepping}"] = ours(lambda seed: grid(*room, seed, stepping))  # noqa: B023
+        rates = {name: row["person_steps"] / row["seconds"] for name, row in rows.items()}
+        for name, row in rows.items():
+            figures = f"{row['set_up']:.2f} | {rates[name]:,.0f} | {rates[name] / rates['FloorFieldModel']:.0f}"
+            print(f"| {room[0]} × {room[0]} | {room[2]:,} | {name} | {figures} |", flush=True)
+    print("\n| Simulator | Everyone out (s) | Set-up (s) | Run (s) | Tables (s) | Ratio: run | Ratio: all |")
+    print("| --- " * 7 + "|")
+    rows = {"jupedsim-network": peer("network", STOREYS, EACH, repeats=1) | {"tables": 0}, "Wayout": ours(tower)}
+    whole = {name: row["set_up"] + row["seconds"] + row["tables"] for name, row in rows.items()}
+    for name, row in rows.items():
+        ratios = rows["jupedsim-network"]["seconds"] / row["seconds"], whole["jupedsim-network"] / whole[name]
+        times = " | ".join(f"{row[key]:.2f}" for key in ("set_up", "seconds", "tables"))
+        print(f"| {name} | {row['time']:,.0f} | {times} | {ratios[0]:.0f} | {ratios[1]:.0f} |")
+
+
+if __name__ == "__main__":
+    main()
