@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import shapely
@@ -123,3 +124,39 @@ def links_of(building: Building, nodes: list[Node]) -> list[Link]:
         length, time = np.sum(halves, axis=0).tolist()
         links.append(Link(name, index, zone, target, portal.width, length, time, *capacity_of(portal, scenario)))
     return links
+
+
+def _place(building: Building, surface: int, point: tuple[float, float]) -> dict[str, Any]:
+    x, y = building.surfaces[surface].to_plan(*np.array([point]).T)[0].round(3).tolist()
+    return {"floor": building.surfaces[surface].name, "x": x, "y": y}
+
+
+def graph_of(building: Building) -> dict[str, list[dict[str, Any]]]:
+    """The `nodes` and `links` as plain data in the user's coordinates.
+
+    An exit is a node too, whose `area` and `holds` are None. The two ways through a portal have one name. People in
+    the `zones` of a node count in it; a link has zones only in a typed network, where people are on it for its time.
+    """
+    nodes = nodes_of(building)
+    graph: dict[str, list[dict[str, Any]]] = {"nodes": [], "links": []}
+    for zone, node in enumerate(nodes):
+        facts = {"area": round(node.area, 3), "holds": node.holds, "zones": [zone]}
+        graph["nodes"].append(
+            {"name": node.name, "kind": node.kind} | _place(building, node.surface, node.point) | facts
+        )
+    places = [_place(building, portal.storey, portal.shape.centroid.coords[0]) for portal in building.portals]
+    for portal, place in zip(building.portals, places, strict=True):
+        if portal.kind == "exit":
+            graph["nodes"].append(
+                {"name": portal.name, "kind": "exit", **place, "area": None, "holds": None, "zones": []}
+            )
+    for link in links_of(building, nodes):
+        target = link.name if link.target is None else nodes[link.target].name
+        values = {key: round(getattr(link, key), 4) for key in ("width", "length", "time", "capacity")}
+        place = places[building.places.crossings["portal"][link.crossing]]
+        graph["links"].append(
+            {"name": link.name, "from": nodes[link.origin].name, "to": target, **values, "source": link.source}
+            | place
+            | {"crossing": link.crossing, "zones": []}
+        )
+    return graph
