@@ -17,6 +17,7 @@ from wayout.building.model import Building, Portal, Surface
 from wayout.building.outline import MisfitError
 from wayout.building.packing import pack_regions, pack_sight, pack_ways
 from wayout.building.sheet import sheet_for, strip_sheet
+from wayout.building.typed import straightened, typed_portals
 from wayout.compiled import Array
 from wayout.scenario.distributions import quantiles
 from wayout.scenario.layout import Flight, Layout
@@ -169,6 +170,8 @@ def build(layout: Layout) -> Building:
     fitter = Fitter(layout, (girths[-1] - arrays.BODY_MARGIN) / 2)
     if any(problem.severity == "error" for problem in fitter.problems):
         raise ScenarioError(fitter.problems)
+    if layout.schematic:
+        fitter.portals = typed_portals(layout, layout.schematic, fitter.portals)
     assembler = _Assembler(layout, fitter, girths)
     for index in range(len(layout.storeys)):
         assembler.add_storey(index)
@@ -178,4 +181,4 @@ def build(layout: Layout) -> Building:
     for index, crossing in on_storeys:
         if "span" in crossing and assembler.portals[crossing["portal"]].kind == "exit":
             assembler.add_outside(index)
-    return assembler.finish()
+    return straightened(assembler.finish(), layout.schematic) if layout.schematic else assembler.finish()

@@ -1,7 +1,7 @@
 """The building as a graph: its zones and exits are the nodes, and each way through a portal is a link."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -9,12 +9,12 @@ import numpy as np
 import shapely
 
 from wayout.building.arrays import FLOOR, OUTSIDE, STAIR, THROUGH, WAYPOINT
-from wayout.building.capacities import capacity_of
+from wayout.building.capacities import capacity_of, names_of
 from wayout.building.model import Building
 from wayout.building.routes import BARRED, first_passage
 from wayout.building.stretches import WIDEST_CORRIDOR, extent
+from wayout.building.typed import adult_speed, typed_graph, zone_facts
 from wayout.compiled import Array
-from wayout.scenario.kinds import KINDS
 from wayout.scenario.shapes import Geometry
 
 LEAST_HELD = 2
@@ -31,7 +31,7 @@ class Node:
 
     name: str
     kind: str
-    """room, corridor, passage, stair or ramp."""
+    """room, corridor, passage, stair or ramp. In a typed network also exit, and link for the way between two nodes."""
     surface: int
     area: float
     holds: int
@@ -41,6 +41,8 @@ class Node:
     pace: float = 1.0
     seconds: float = 0.0
     """Walking through it takes `pace` times as long as its geometry says, and `seconds` more."""
+    metres: float | None = None
+    """In a typed network, the length that stands for that of its geometry."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ def _measures(area: Geometry) -> tuple[str, float, tuple[float, float]]:
 
 def nodes_of(building: Building) -> list[Node]:
     """Named by floor and kind, like `level 2, room 3`; a flight by its own name."""
-    nodes, density = [], building.layout.scenario.network.density
+    nodes, network = [], building.layout.scenario.network
     for index, surface in enumerate(building.surfaces):
         if surface.kind == OUTSIDE:
             continue
@@ -84,19 +86,22 @@ def nodes_of(building: Building) -> list[Node]:
             seen[kind := measures[zone][0]] += 1
             names[zone] = f"{surface.name}, {kind}" + f" {seen[kind]}" * (totals[kind] > 1)
         for zone, (area, (kind, across, point)) in enumerate(zip(areas, measures, strict=True)):
-            name, holds = names[zone], max(int(density * area.area), LEAST_HELD)
+            name, holds = names[zone], max(int(network.density * area.area), LEAST_HELD)
             if surface.kind != FLOOR:
                 name, kind = surface.name, "stair" if surface.kind == STAIR else "ramp"
-            nodes.append(Node(name, kind, index, area.area, holds, across, point))
+            nodes.append(Node(name, kind, index, area.area, network.holds.get(name, holds), across, point))
+    if schematic := building.layout.schematic:
+        facts = zone_facts(building, schematic)
+        return [replace(node, **facts[zone]) for zone, node in enumerate(nodes)]
     return nodes
 
 
 def _half_way(building: Building, node: Node, stations: Array) -> tuple[float, float]:
     """Metres and seconds between a node's middle and the nearest of some of its stations, as the crow flies."""
-    vertices, surface, adult = building.ways.vertices[stations], building.surfaces[node.surface], KINDS["adult"]
+    vertices = building.ways.vertices[stations]
     metres = float(np.hypot(vertices["x"] - node.point[0], vertices["y"] - node.point[1]).min())
-    speed = surface.speed_factor * (adult.stair_down if surface.kind == STAIR else adult.mean_speed)
-    return metres, metres / speed * node.pace + node.seconds / 2
+    seconds = metres / adult_speed(building.surfaces[node.surface]) * node.pace + node.seconds / 2
+    return metres if node.metres is None else node.metres / 2, seconds
 
 
 def links_of(building: Building, nodes: list[Node]) -> list[Link]:
@@ -120,7 +125,7 @@ def links_of(building: Building, nodes: list[Node]) -> list[Link]:
         halves = [_half_way(building, nodes[zone], np.array(some))]
         if target is not None:
             halves.append(_half_way(building, nodes[target], ways.vertices["twin"][some]))
-        name = f"{portal.name} ({portal.kind})" if portal.kind in ("top", "bottom") else portal.name
+        name = names_of(portal)[0]
         length, time = np.sum(halves, axis=0).tolist()
         links.append(Link(name, index, zone, target, portal.width, length, time, *capacity_of(portal, scenario)))
     return links
@@ -136,7 +141,10 @@ def graph_of(building: Building) -> dict[str, list[dict[str, Any]]]:
 
     An exit is a node too, whose `area` and `holds` are None. The two ways through a portal have one name. People in
     the `zones` of a node count in it; a link has zones only in a typed network, where people are on it for its time.
+    A typed network has None too for an `area` or a `width` that was not typed.
     """
+    if building.layout.schematic:
+        return typed_graph(building, building.layout.schematic)
     nodes = nodes_of(building)
     graph: dict[str, list[dict[str, Any]]] = {"nodes": [], "links": []}
     for zone, node in enumerate(nodes):

@@ -63,6 +63,9 @@ class Portal:
     """For a one-way door, the direction in which nobody passes."""
     in_corridor: bool = False
     """Whether it is a neck that only divides a long corridor."""
+    capacity: tuple[float, str] | None = None
+    exit: str | None = None
+    """In a typed network: people per second and their source; and the exit that its link leads to."""
 
     @property
     def room(self) -> int:
@@ -101,6 +104,8 @@ class Building:
 
     def shuttable(self, name: str) -> list[int]:
         """The portals that an event of this name shuts or opens."""
+        if self.layout.schematic:  # Those on a link cannot turn back, so an exit shuts where its links begin.
+            return [i for i, p in enumerate(self.portals) if p.kind == "top" and name in (p.name, p.family, p.exit)]
         return self.named(name, "door", "exit", "top", "bottom")
 
     @cached_property

@@ -12,6 +12,7 @@ from wayout.building.outline import Outline
 from wayout.compiled import Array
 from wayout.population.families import form_families, start_together
 from wayout.population.guides import place_guides
+from wayout.population.in_nodes import place_in_nodes
 from wayout.population.placing import Party
 from wayout.population.pooling import place_with_families
 from wayout.population.reach import Reach
@@ -19,9 +20,10 @@ from wayout.population.refuges import refuge_warnings
 from wayout.population.scatter import Room
 from wayout.population.traits import draw_traits
 from wayout.scenario.distributions import quantiles
+from wayout.scenario.entries import MOST_PEOPLE
 from wayout.scenario.kinds import KINDS
 from wayout.scenario.layout import Item
-from wayout.scenario.model import MOST_PEOPLE, Group
+from wayout.scenario.model import Group
 from wayout.scenario.problems import Problem
 from wayout.scenario.shapes import Geometry, Written, geometry, polygons
 from wayout.state.people import PERSON
@@ -58,7 +60,7 @@ def _room_for(item: Item[Group], building: Building, reach: Reach | None, proble
         message = f"no part of this area on '{surface.name}' is walkable and wide enough for a body"
         problems.append(Problem((*item.path, "area"), message, group.area))
         return None
-    if reach is None:
+    if reach is None or building.layout.schematic:
         return room
     pieces, width_class = np.array(polygons(room.area)), int(building.width_class(radius)[0])
     points = shapely.get_coordinates(shapely.point_on_surface(pieces))
@@ -115,7 +117,10 @@ def populate(building: Building, seed: int, *, check_routes: bool = True) -> tup
             storeys.setdefault(item.storey, []).append(Party(item, members, room))
     for storey, parties in storeys.items():
         surface = building.surfaces[storey]
-        problems += (faults := place_with_families(parties, surface.sheet, surface.name, seed))
+        if layout.schematic:
+            place_in_nodes(parties, seed)
+        faults = [] if layout.schematic else place_with_families(parties, surface.sheet, surface.name, seed)
+        problems += faults
         for party in () if faults else parties:
             party.people["surface"] = storey
             party.people["zone"] = building.zones_at(storey, np.column_stack([party.people["x"], party.people["y"]]))

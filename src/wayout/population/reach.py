@@ -4,10 +4,12 @@ import numpy as np
 import shapely
 
 from wayout.building import Building
+from wayout.building.arrays import BODY_MARGIN
 from wayout.building.model import Portal
 from wayout.building.routes import OPEN, SHUT, SHUT_COST, find_routes, first_passage, set_passage, without_stairs
 from wayout.building.wayfinding import metres_to_go
 from wayout.compiled import Array
+from wayout.population.in_nodes import stranded, why_no_way
 from wayout.scenario.distributions import quantiles
 from wayout.scenario.kinds import KINDS
 from wayout.scenario.layout import Item
@@ -16,6 +18,7 @@ from wayout.scenario.problems import KeyPath, Problem
 from wayout.scenario.shapes import polygons
 
 _WHY = "look for walls, narrow gaps, one-way doors or other exits across the way, or too little room in it for a body"
+_NEVER_OPEN = "every way passes a door, stair or exit that is shut and never opens"
 _NO_STAIRS = "they take no stairs, so they need a ramp to an exit, or an entry in refuges that they can reach and enter"
 
 
@@ -102,7 +105,7 @@ class Reach:
         gaps += [(p.width, np.array(p.shape.centroid.coords[0])) for p in near if p.width < girth - 1e-3]
         tight = [p for p in self.building.portals if p.kind in ("top", "bottom", "exit") and p.width < girth - 1e-3]
         if shut:
-            cause = "every way passes a door, stair or exit that is shut and never opens"
+            cause = _NEVER_OPEN
         elif gaps:
             width, middle = max(gaps, key=lambda gap: gap[0])
             cause = f"the gap at {sheet.outline.text(middle)} is {width:.2f} m wide, and a body needs {girth:.2f} m"
@@ -119,8 +122,14 @@ class Reach:
         message = f"{who} at {sheet.outline.text(point)} on '{surface.name}' have no way out: {cause}"
         return Problem(path, message, spot=surface.spot(point))
 
+    def _why(self, people: Array) -> str:
+        if not self.building.layout.schematic:
+            return _WHY
+        girth = 2 * float(people["radius"].max()) + BODY_MARGIN
+        return why_no_way(self.building, girth, step_free=bool(self.by_stairs))
+
     def _no_way(self, item: Item[Group], people: Array, key: KeyPath, goal: tuple[str, str], origin: str) -> Problem:
-        path, message = (*item.path, *key), f"no way leads there from {origin}; {_WHY}"
+        path, message = (*item.path, *key), f"no way leads there from {origin}; {self._why(people)}"
         if self.by_stairs and all(p.severity == "warning" for p in self.by_stairs.check(item, people)):
             message = f"only stairs lead there from {origin}, and they take no stairs; "
             if goal[0] == "exit" and goal[1]:
@@ -135,6 +144,8 @@ class Reach:
         togo = self.metres(item.storey, points, width_class)
         if len(stuck := np.flatnonzero(togo >= SHUT_COST)):
             first, who = stuck[0], f"{len(stuck):,} of {len(people):,} people, the first"
+            if self.building.layout.schematic:
+                return [stranded(item, _NEVER_OPEN if np.isfinite(togo[first]) else self._why(people))]
             return [
                 self.cut_off(
                     item.storey, item.path, who + ",", points[first], width_class[first], np.isfinite(togo[first])

@@ -2,7 +2,8 @@
 
 from typing import Literal, TypeAlias, get_args
 
-from wayout.scenario.parameters import Number, Section, assumed, parameter
+from wayout.scenario.parameters import Name, Number, Section, assumed, parameter
+from wayout.scenario.typed import MOST_LINKS, MOST_NODES, Capacity, Holds, NetworkLink, NetworkNode
 
 EngineName: TypeAlias = Literal["continuous", "grid", "network"]
 ENGINE_NAMES: tuple[EngineName, ...] = get_args(EngineName)
@@ -40,3 +41,21 @@ class Network(Section):
     )
     density: Number = assumed(3.5, "At which a node is full.", "1/m²", 8, 0.5)
     stretch: Number = assumed(20.0, "A longer corridor is cut into stretches.", "m", 3000, 8)
+    given: dict[Name, Capacity] = parameter(
+        {}, about="On a plan: capacities by the name of a door, exit, stair or link, instead of the rule's.", unit="1/s"
+    )
+    holds: dict[Name, Holds] = parameter({}, about="On a plan: how many fit in, by the name of a node.")
+    nodes: tuple[NetworkNode, ...] = parameter(
+        (), about="Instead of a plan: a [typed network](typed-networks.md).", max_length=MOST_NODES
+    )
+    links: tuple[NetworkLink, ...] = parameter((), about="The ways between `nodes`.", max_length=MOST_LINKS)
+    graph: str | None = parameter(None, about="Instead of `nodes` and `links`: a GraphML file, or a NetworkX graph.")
+    node_people: Literal["add", "ignore"] | None = parameter(
+        None, about="What becomes of the `people` on the nodes, where the scenario has groups too."
+    )
+
+    def holds_of(self, node: NetworkNode) -> int:
+        return node.holds or max(int((node.area or 0.0) * self.density + 1e-9), 1)
+
+    def __hash__(self) -> int:
+        return hash(self.model_dump_json())

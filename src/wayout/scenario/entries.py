@@ -14,6 +14,9 @@ Share = Annotated[Varying, *ranged(0, 1, "")]
 Factor = Annotated[Varying, *ranged(0, 10, "")]
 Duration = Annotated[Varying, *ranged(0, LONGEST_TIME, "s")]
 
+MOST_PEOPLE = 1_000_000
+CELL = 0.4
+"""Metres: the side of a character in a floor's text."""
 ON_FLOOR = "The floor that it is on. May be left out where there is one storey."
 
 
@@ -32,3 +35,20 @@ class Placed(Entry):
     """An entry that lies on a floor. On a repeated floor it is on every storey."""
 
     floor: Name | None = parameter(None, about=ON_FLOOR)
+
+
+class Drawn(Entry):
+    """An entry that may be drawn as text. Reading a scenario writes the text out as shapes."""
+
+    text: str | tuple[str, ...] | None = parameter(
+        None, about="Instead of `walkable`: its rows, [as text](scenario.md#floors-as-text)."
+    )
+    cell: Number | None = parameter(
+        None, about=f"The side of one character of `text`. Default: {CELL}.", unit="m", ge=0.1, le=5
+    )
+
+
+class Lettered(Placed):
+    """An entry whose place may be a letter in the text of its floor."""
+
+    letter: Name | None = parameter(None, about="Says where it is, on a floor that is drawn as `text`.")

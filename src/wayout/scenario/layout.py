@@ -24,7 +24,9 @@ from wayout.scenario.model import (
     Stairwell,
     Waypoint,
 )
+from wayout.scenario.network_checks import network_problems, stray_network_keys
 from wayout.scenario.problems import KeyPath, Problem, suggestion
+from wayout.scenario.schematic import Schematic, drawn_as_plan
 from wayout.scenario.shapes import XY
 
 PlacedT = TypeVar("PlacedT", bound=Placed)
@@ -70,6 +72,8 @@ class Layout:
     """Everything in a scenario, one item for each storey that it is on."""
 
     scenario: Scenario
+    """For a typed network, with the floor, exits and flights of its `schematic`."""
+    schematic: Schematic | None = None
     storeys: list[Storey] = field(default_factory=list)
     doors: list[Item[Door]] = field(default_factory=list)
     exits: list[Item[Exit]] = field(default_factory=list)
@@ -87,8 +91,8 @@ class Layout:
 
 
 class _Expander:
-    def __init__(self, scenario: Scenario, dropped: frozenset[str]) -> None:
-        self.layout = Layout(scenario)
+    def __init__(self, layout: Layout, dropped: frozenset[str]) -> None:
+        self.layout = layout
         self.dropped = dropped
         self.storeys_named: dict[str, list[int]] = {}
 
@@ -239,7 +243,8 @@ class _Expander:
                 named_exits.append((event.turn.to, (*at, "turn", "to")))
             for keys, passage in passages.items():
                 if passage is not None:
-                    self.known(passage, dict(shuttable), "door, exit or stair", (*at, *keys))
+                    what = "link or exit" if layout.schematic else "door, exit or stair"
+                    self.known(passage, dict(shuttable), what, (*at, *keys))
         for way_out, path in named_exits:
             if way_out is not None:
                 self.known(way_out, exits, "exit", path)
@@ -247,7 +252,14 @@ class _Expander:
 
 def expand(scenario: Scenario, dropped: frozenset[str] = frozenset()) -> Layout:
     """Write a scenario out in full. `dropped` names entries whose faults have been reported already."""
-    expander = _Expander(scenario, dropped)
+    problems, schematic = stray_network_keys(scenario), None
+    if scenario.network.nodes:
+        problems = network_problems(scenario, dropped)
+        sound = not dropped and all(problem.severity == "warning" for problem in problems)
+        if not (drawn := sound and drawn_as_plan(scenario, problems)):
+            return Layout(scenario, problems=problems)
+        scenario, schematic = drawn
+    expander = _Expander(Layout(scenario, schematic, problems=problems), dropped)
     layout = expander.layout
     if sum(floor.repeat or 1 for floor in scenario.floors) > MOST_STOREYS:
         expander.complain(("floors",), f"a building may have at most {MOST_STOREYS} storeys")

@@ -2,12 +2,26 @@
 
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import JsonValue, PrivateAttr, StrictBool, model_validator
+from pydantic import JsonValue, PrivateAttr, StrictBool, ValidationInfo, field_validator, model_validator
+from pydantic_core import PydanticKnownError
 
 from wayout.scenario.choosing import Choice, Families
 from wayout.scenario.distributions import Varying, ranged
 from wayout.scenario.engines import FEATURES, EngineName, Grid, Network
-from wayout.scenario.entries import Duration, Entry, Factor, Placed, Radius, Share, Speed, Time, exactly_one
+from wayout.scenario.entries import (
+    MOST_PEOPLE,
+    Drawn,
+    Duration,
+    Entry,
+    Factor,
+    Lettered,
+    Placed,
+    Radius,
+    Share,
+    Speed,
+    Time,
+    exactly_one,
+)
 from wayout.scenario.feeling import Danger, Harm, Incident, Panic
 from wayout.scenario.kinds import KINDS
 from wayout.scenario.knowing import GUIDES, Announcement, Guides, Knowledge, Sign, Turn
@@ -18,7 +32,6 @@ from wayout.scenario.shapes import Line, Obstacle, Point, Shape
 from wayout.scenario.walking import Walking
 
 FORMAT = 1
-MOST_PEOPLE = 1_000_000
 LARGEST_SEED = 2**63 - 1
 ACTIONS = ("close", "open", "incident", "announce", "turn")
 """What an event can be."""
@@ -30,7 +43,7 @@ else:
     KindName = Literal[*KINDS]
 
 
-class Floor(Entry):
+class Floor(Drawn):
     """A level surface that people walk on. A half-landing is a small floor."""
 
     walkable: Shape = parameter(about="Where people can be.")
@@ -50,10 +63,12 @@ class Floor(Entry):
     def _height_goes_with_repeat(self) -> Self:
         if (self.repeat is None) != (self.height is None):
             raise ValueError("a repeated floor needs both repeat and height; a single floor has neither")
+        if self.cell is not None:
+            raise ValueError("cell is the size of a character of text, and this floor has none")
         return self
 
 
-class Door(Placed):
+class Door(Lettered):
     """A line across an opening. It counts crossings and can be shut."""
 
     line: Line = parameter(about="From one side of the opening to the other.")
@@ -61,7 +76,7 @@ class Door(Placed):
     towards: Point | None = parameter(None, about="Makes it one-way: people pass only to the side of this point.")
 
 
-class Exit(Placed):
+class Exit(Lettered):
     """A way out: a doorway, or an area that takes people."""
 
     line: Line | None = parameter(None, about="A doorway on a wall, or a line across a passage.")
@@ -141,9 +156,10 @@ class StairSpeed(Section):
     up: Speed | None = parameter(None, about="Going up. Default: from `kind`.", unit="m/s", source="Fruin")
 
 
-class Group(Placed):
+class Group(Lettered):
     """People who start in one place and share their settings."""
 
+    node: Name | None = parameter(None, about="Where they start, in a typed network.")
     area: Shape | None = parameter(None, about="Where they start. Default: the whole floor.")
     count: Whole | None = parameter(None, about="How many; on a repeated floor, per storey.", ge=0, le=MOST_PEOPLE)
     density: Number | None = parameter(None, about="Of the walkable part of `area`.", unit="1/m²", ge=0, le=30)
@@ -250,18 +266,24 @@ class Scenario(Section):
         "design", about="Tunes the engines: `design` to the SFPE hand method's flows, `laboratory` to measured ones."
     )
     alarm: Alarm = parameter(Alarm(), about="When people are told to leave. Time 0 is ignition.")
-    floors: tuple[Floor, ...] = parameter(about="The levels of the building.", min_length=1)
+    floors: tuple[Floor, ...] = parameter(
+        (), about="The levels of the building. Required, except in a typed network.", validate_default=True
+    )
     doors: tuple[Door, ...] = parameter((), about="Openings to count at, or to shut.")
     stairs: tuple[Stair, ...] = parameter((), about="Single flights.")
     ramps: tuple[Ramp, ...] = parameter((), about="Slopes between floors.")
     stairwells: tuple[Stairwell, ...] = parameter((), about="Stairs that serve many floors.")
-    exits: tuple[Exit, ...] = parameter(about="The ways out.", min_length=1)
+    exits: tuple[Exit, ...] = parameter(
+        (), about="The ways out. Required, unless a text or a typed network has them.", validate_default=True
+    )
     slow_zones: tuple[SlowZone, ...] = parameter((), about="Areas that slow people down.")
     waypoints: tuple[Waypoint, ...] = parameter((), about="Places that groups visit.")
     refuges: tuple[Refuge, ...] = parameter((), about="Where those who take no stairs may wait.")
     signs: tuple[Sign, ...] = parameter((), about="Exit signs.", max_length=10_000)
     dangers: tuple[Danger, ...] = parameter((), about="Things that frighten those who see them.", max_length=1000)
-    people: tuple[Group, ...] = parameter(about="The groups of people.", min_length=1)
+    people: tuple[Group, ...] = parameter(
+        about="The groups of people. Required, unless a text or a typed network has them.", min_length=1
+    )
     choice: Choice = parameter(Choice(), about="How people choose an exit.")
     reservation: Reservation | None = parameter(None, about="Makes people leave by a timetable instead.")
     knowledge: Knowledge = parameter(Knowledge(), about="How they learn.")
@@ -273,6 +295,13 @@ class Scenario(Section):
     variants: tuple[Variant, ...] = parameter((), about="For `wayout compare`.", max_length=50)
 
     _origin: Origin = PrivateAttr(default_factory=Origin)
+
+    @field_validator("floors", "exits")
+    @classmethod
+    def _unless_typed(cls, entries: tuple[Any, ...], info: ValidationInfo) -> tuple[Any, ...]:
+        if not entries and "network" in info.data and not info.data["network"].nodes:
+            raise PydanticKnownError("missing")
+        return entries
 
     @property
     def groups(self) -> tuple[Group, ...]:
@@ -296,7 +325,7 @@ class Scenario(Section):
 
     def to_dict(self) -> dict[str, Any]:
         """The scenario as plain data, with defaults filled in and files read. `wayout.load` takes it back."""
-        return self.model_dump(mode="json", exclude_none=True)
+        return self.model_dump(mode="json", exclude_none=True, by_alias=True)
 
     def locate(self, problem: Problem) -> Problem:
         """The problem, with its place in the file that this scenario came from."""

@@ -23,6 +23,11 @@ def parameter(default: Any = ..., *, about: str, unit: str = "", source: str = "
     return Field(default, description=about, json_schema_extra=notes or None, **limits)
 
 
+def keys_of(section: type[BaseModel]) -> list[str]:
+    """As they are typed."""
+    return [field.alias or name for name, field in section.model_fields.items()]
+
+
 def as_number(value: Any) -> Any:
     """Pass a number; refuse text and truth values, which would otherwise be read as one."""
     if isinstance(value, numbers.Real) and not isinstance(value, bool):

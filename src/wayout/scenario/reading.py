@@ -16,7 +16,7 @@ LARGEST_FILE = 50_000_000
 MOST_VALUES = 5_000_000
 DEEPEST = 12
 
-_NAME_KEYS = {"name", "floor", "exit", "close"}
+_NAME_KEYS = {"name", "floor", "exit", "close", "node", "from", "to", "letter"}
 _NAME_LISTS = {"via", "floors"}
 _HINTS = {
     "'\\t'": "indent with spaces, not tabs",
@@ -44,6 +44,8 @@ def _index(node: Any, path: KeyPath, lines: dict[KeyPath, int]) -> None:
         for position, value in enumerate(node.value):
             lines[(*path, position)] = value.start_mark.line + 1
             _index(value, (*path, position), lines)
+    elif isinstance(node, ScalarNode) and node.style == "|":
+        lines.update({(*path, row): node.start_mark.line + 2 + row for row in range(node.value.count("\n") + 1)})
     elif isinstance(node, ScalarNode) and path and _names_something(path) and not str(node.tag).endswith(":null"):
         node.tag = "tag:yaml.org,2002:str"
 
@@ -93,13 +95,20 @@ def plain(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else value
 
 
+def entries_of(holder: Any, key: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Those entries of a list in unchecked data that have keys, each after its place in the list."""
+    entries = holder.get(key) if isinstance(holder, dict) else None
+    for position, entry in enumerate(entries if isinstance(entries, list) else ()):
+        if isinstance(entry, dict):
+            yield position, entry
+
+
 def _shape_slots(data: dict[str, Any]) -> Iterator[tuple[Any, str | int, KeyPath]]:
-    for section, entries in data.items():
-        for position, entry in enumerate(entries if isinstance(entries, list) else ()):
-            if isinstance(entry, dict):
-                yield from ((entry, key, (section, position, key)) for key in ("walkable", "area") if key in entry)
-                if isinstance(obstacles := entry.get("obstacles"), list):
-                    yield from ((obstacles, i, (section, position, "obstacles", i)) for i in range(len(obstacles)))
+    for section in data:
+        for position, entry in entries_of(data, section):
+            yield from ((entry, key, (section, position, key)) for key in ("walkable", "area") if key in entry)
+            if isinstance(obstacles := entry.get("obstacles"), list):
+                yield from ((obstacles, i, (section, position, "obstacles", i)) for i in range(len(obstacles)))
 
 
 def inline_files(data: dict[str, Any], folder: Path) -> list[Problem]:

@@ -11,7 +11,9 @@ from wayout.scenario.kinds import KINDS
 from wayout.scenario.model import Scenario
 
 _KEYWORDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum"}
-_TYPES = {"number": "number", "integer": "whole number", "boolean": "true or false"}
+_TYPES = {"number": "number", "integer": "whole number", "boolean": "true or false", "string": "text"}
+_WRITTEN_OUT = {"Floor": ("walkable", "text"), "Door": ("line", "letter")}
+"""A required key, and the one from which reading a scenario can make it."""
 
 
 def _standard(node: Any) -> Any:
@@ -25,8 +27,15 @@ def json_schema() -> dict[str, Any]:
     """The JSON Schema of scenario files."""
     schema: dict[str, Any] = _standard(Scenario.model_json_schema())
     for key, rule in schema["properties"].items():
-        if rule.get("type") == "array" and key not in schema["required"]:
+        if rule.get("type") == "array" and key not in ("floors", "people"):
             rule["type"] = ["array", "null"]
+    del schema["required"]
+    schema["anyOf"] = [{"required": [key]} for key in ("floors", "network")]
+    network = schema["properties"]["network"]
+    network["anyOf"] = [{"$ref": network.pop("$ref")}, {"type": "string"}]
+    for name, keys in _WRITTEN_OUT.items():
+        del schema["$defs"][name]["required"]
+        schema["$defs"][name]["anyOf"] = [{"required": [key]} for key in keys]
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
 
 

@@ -9,10 +9,13 @@ from typing import Any, TypeAlias
 
 from pydantic import BaseModel, ValidationError
 
+from wayout.scenario.graphs import fill_in_network, inline_graph, name_links
+from wayout.scenario.lettering import write_out_text
 from wayout.scenario.model import FORMAT, NAMED_LISTS, Scenario
 from wayout.scenario.overrides import override
+from wayout.scenario.parameters import keys_of
 from wayout.scenario.problems import KeyPath, Origin, Problem, ScenarioError, suggestion
-from wayout.scenario.reading import file_bytes, inline_files, parse, plain
+from wayout.scenario.reading import entries_of, file_bytes, inline_files, parse, plain
 
 Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Scenario
 
@@ -71,7 +74,7 @@ def _message(error: Any) -> str:
     if kind == "extra_forbidden":
         if value is None and ":" in path[-1]:
             return "unknown key; put a space after the colon"
-        return f"unknown key; {suggestion(path[-1], _section_at(path[:-1]).model_fields)}"
+        return f"unknown key; {suggestion(path[-1], keys_of(_section_at(path[:-1])))}"
     if kind == "literal_error":
         allowed = _literals(_section_at(path[:-1]).model_fields[path[-1]].annotation)
         if path == ("format",):
@@ -120,17 +123,18 @@ def _drop_blanks(value: Any) -> None:
 
 
 def _number_entries(data: dict[str, Any]) -> None:
-    lists = [(data.get(section), word) for section, word in NAMED_LISTS.items()]
-    if isinstance(guides := data.get("guides"), dict):
-        lists.append((guides.get("posts"), "post"))
-    for entries, word in lists:
-        for position, entry in enumerate(entries if isinstance(entries, list) else ()):
-            if isinstance(entry, dict) and entry.get("name") is None:
+    lists = [(entries_of(data, section), word) for section, word in NAMED_LISTS.items()]
+    for entries, word in [*lists, (entries_of(data.get("guides"), "posts"), "post")]:
+        for position, entry in entries:
+            if entry.get("name") is None:
                 entry["name"] = f"{word} {position + 1}"
+    name_links(data)
 
 
 def _by_name(data: dict[str, Any], path: KeyPath) -> KeyPath:
-    if len(path) > 1 and path[0] in NAMED_LISTS and isinstance(path[1], int):
+    if path[:1] == ("network",) and isinstance(data.get("network"), dict):
+        return ("network", *_by_name(data["network"], path[1:]))
+    if len(path) > 1 and path[0] in (*NAMED_LISTS, "nodes", "links") and isinstance(path[1], int):
         entries = data.get(str(path[0]))
         entry = entries[path[1]] if isinstance(entries, list) and path[1] < len(entries) else None
         if isinstance(entry, dict) and isinstance(entry.get("name"), str | int | float):
@@ -159,11 +163,22 @@ def read(source: Source, overrides: Mapping[str, Any] | None = None) -> Reading:
     """Read a scenario. After a mistake the faulty part is left out, so that the rest can still be checked."""
     try:
         data, origin, folder = _data(source)
+        unread_graph = inline_graph(data, folder)
         _number_entries(data)
         changed = [override(data, key, plain(value)) for key, value in (overrides or {}).items()]
     except ScenarioError as error:
         return Reading(None, error.problems)
     _drop_blanks(data)
+    _number_entries(data)
+    by_index = replace(origin, overridden=tuple(changed), lines=(lines := dict(origin.lines)))
+
+    def located(problems: list[Problem]) -> list[Problem]:
+        return [replace(by_index.locate(problem), path=_by_name(data, problem.path)) for problem in problems]
+
+    # Without these parts, most else would seem wrong too.
+    problems = unread_graph or inline_graph(data, folder) + write_out_text(data, lines) + fill_in_network(data, lines)
+    if problems:
+        return Reading(None, located(problems))
     _number_entries(data)
     problems = inline_files(data, folder)
     scenario, errors = _errors(data)
@@ -172,9 +187,7 @@ def read(source: Source, overrides: Mapping[str, Any] | None = None) -> Reading:
         if fault["loc"] not in unread:
             value = None if fault["type"] == "missing" or isinstance(fault["input"], dict) else fault["input"]
             problems.append(Problem(fault["loc"], _message(fault), value))
-    by_index = replace(origin, overridden=tuple(changed))
-    problems = [replace(by_index.locate(problem), path=_by_name(data, problem.path)) for problem in problems]
-    lines = {_by_name(data, path): line for path, line in origin.lines.items()}
+    problems, lines = located(problems), {_by_name(data, path): line for path, line in lines.items()}
     origin = Origin(origin.file, lines, origin.overridden + tuple(_by_name(data, path) for path in changed))
 
     # A misspelt key may be the one that opens a door, so any loss from the building makes its routes unreliable.
@@ -182,10 +195,11 @@ def read(source: Source, overrides: Mapping[str, Any] | None = None) -> Reading:
     while scenario is None and (removed := _prune(data, [fault["loc"] for fault in errors])):
         for path, value in removed:
             in_building = path[0] in NAMED_LISTS and path[0] not in ("people", "signs", "dangers", "variants")
+            in_building |= path[0] == "network"
             whole_building &= not (in_building or path[0] == "events" or (len(path) == 1 and isinstance(value, list)))
             if path[0] == "floors" and path[2:3] == ("obstacles",):
                 floors_whole = False
-            if len(path) == 2 and isinstance(value, dict):
+            if len(path) == 2 + (path[0] == "network") and isinstance(value, dict):
                 dropped.add(str(value.get("name")))
             if path[0] == "people" and path[2:] == ("family_size",):
                 dropped.add(str(_by_name(data, path)[1]))

@@ -11,7 +11,7 @@ from scipy import stats
 from wayout.results import Result
 from wayout.studies.verification.cases import Findings, Plot, Series
 from wayout.studies.verification.criteria import Owner, Row, between, holds, record
-from wayout.studies.verification.standards.measures import Changes, repeated, strides, uniform
+from wayout.studies.verification.standards.measures import Changes, repeated, uniform
 
 RUNS = 10
 FIRST_STEP = 0.05

@@ -1,0 +1,1 @@
+"""Scenarios and results in other people's formats."""
