@@ -85,11 +85,13 @@ class Drawing:
         """Whole numbers give the upper left corner of a cell."""
         return [round(float(value) * self._cell, 6) for value in (column - 1, len(self._letters) - 1 - row)]
 
-    def _area(self, cells: _Cells) -> Any:
+    def _area(self, cells: _Cells) -> str:
+        """With the margin, as WKT."""
         row, column = np.nonzero(np.diff(cells, axis=1))
         top = len(cells) - 1 - row[::2]
         union = shapely.union_all(shapely.box(column[::2], top - 1, column[1::2], top)).simplify(0)
-        return shapely.transform(union, lambda points: points * self._cell)
+        area = shapely.transform(union, lambda points: points * self._cell).buffer(MARGIN, join_style="mitre")
+        return str(shapely.to_wkt(area, rounding_precision=6))
 
     def _across(self, rows: slice, columns: slice, *, upright: bool, at: float) -> list[list[float]]:
         """A line as long as a box of cells and the margins, at a column if it is upright and else at a row."""
@@ -115,7 +117,7 @@ class Drawing:
 
     def walkable(self) -> str:
         """As WKT. Ask for the exits first, since one that lies in no wall is floor."""
-        return str(shapely.to_wkt(self._area(self._standing).buffer(MARGIN, join_style="mitre"), rounding_precision=6))
+        return self._area(self._standing)
 
     def exits(self, letter: str) -> Iterator[tuple[int, dict[str, Any]]]:
         """The row and the keys of each: a line on the inner face of a wall, or else an area."""
@@ -125,7 +127,7 @@ class Drawing:
             faces = [side for side, floor in enumerate(self._beside(rows, columns)) if floor.any()]
             if len(faces) > 1 or not cells[rows, columns].all():
                 self._standing |= cells
-                yield self.row_of(rows.start), {"area": shapely.to_wkt(self._area(cells), rounding_precision=6)}
+                yield self.row_of(rows.start), {"area": self._area(cells)}
                 continue
             side, more = faces[0], MARGIN / self._cell
             open_cells = np.flatnonzero(self._beside(rows, columns)[side])

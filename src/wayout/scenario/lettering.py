@@ -92,15 +92,21 @@ def _write_out(data: dict[str, Any], number: int, lines: dict[KeyPath, int], pro
 def write_out_text(data: dict[str, Any], lines: dict[KeyPath, int]) -> list[Problem]:
     """Replace each `text` and `letter` by shapes, and add the lines of what is new to `lines`."""
     problems: list[Problem] = []
+    path: KeyPath = ()
     for number, floor in entries_of(data, "floors"):
         if "text" not in floor or (floor["text"] is None and "walkable" in floor):
             continue
+        path = ("floors", number, "text")
         try:
             _write_out(data, number, lines, problems)
         except DrawingError as error:
-            path = ("floors", number, "text")
             problems.append(Problem(path, str(error), line=lines.get((*path, -1 if error.row is None else error.row))))
     for section, position, entry in _lettered(data):
         message = "a letter stands in the text of a floor; give this the name of such a floor"
         problems.append(Problem((section, position, "letter"), message, entry["letter"]))
+    for letter in "EP" if path and not problems else "":
+        if not data.get(section := USUAL_LETTERS[letter]):
+            problems.append(
+                Problem(path, f"there are no {section}; mark them with {letter}, or list them in {section}")
+            )
     return problems

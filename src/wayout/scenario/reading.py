@@ -1,5 +1,6 @@
 """From a file or a dict to plain data, with the line of each key."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -32,6 +33,13 @@ def _names_something(path: KeyPath) -> bool:
     return len(path) == 4 and path[2] in _NAME_LISTS
 
 
+def _refuse_lost_rows(indent: int, end: Any) -> None:
+    """A row of a floor that starts with # to the left of the first row would be dropped as a comment."""
+    if re.compile(rf" {{{indent + 1},}}#").match(end.buffer, end.pointer - end.column):
+        problem = "this row starts left of the first one, so YAML takes it for a comment; write 'text: |2'"
+        raise MarkedYAMLError(problem=problem, problem_mark=end)
+
+
 def _index(node: Any, path: KeyPath, lines: dict[KeyPath, int]) -> None:
     """Note the line of every key, and keep names as they are typed: a floor `1.10` is not the floor `1.1`."""
     if len(path) > DEEPEST or len(lines) > MOST_VALUES:
@@ -40,6 +48,8 @@ def _index(node: Any, path: KeyPath, lines: dict[KeyPath, int]) -> None:
         for key, value in node.value:
             lines[(*path, str(key.value))] = key.start_mark.line + 1
             _index(value, (*path, str(key.value)), lines)
+            if key.value == "text" and isinstance(value, ScalarNode) and value.style == "|":
+                _refuse_lost_rows(key.start_mark.column, value.end_mark)
     elif isinstance(node, SequenceNode):
         for position, value in enumerate(node.value):
             lines[(*path, position)] = value.start_mark.line + 1
