@@ -35,7 +35,7 @@ def _names_something(path: KeyPath) -> bool:
 
 def _refuse_lost_rows(indent: int, end: Any) -> None:
     """A row of a floor that starts with # to the left of the first row would be dropped as a comment."""
-    if re.compile(rf" {{{indent + 1},}}#").match(end.buffer, end.pointer - end.column):
+    if not end.column and re.compile(rf" {{{indent + 1},}}#").match(end.buffer, end.pointer):
         problem = "this row starts left of the first one, so YAML takes it for a comment; write 'text: |2'"
         raise MarkedYAMLError(problem=problem, problem_mark=end)
 
