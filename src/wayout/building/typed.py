@@ -106,11 +106,13 @@ def zone_facts(building: Building, schematic: Schematic) -> dict[int, dict[str, 
     return facts
 
 
-def metres_walked(building: Building, schematic: Schematic, crossed: NDArray[Any], people: int) -> NDArray[Any]:
+def metres_walked(
+    building: Building, schematic: Schematic, who: NDArray[Any], crossed: NDArray[Any], people: int
+) -> NDArray[Any]:
     """For each person, the lengths of the links that they have come to the end of."""
     crossings, lengths = building.places.crossings, np.zeros(len(building.surfaces))
     lengths[building.ways.zones["surface"][_zones(building, schematic)[1]]] = [way.length for way in schematic.ways]
-    return np.bincount(crossed["person"], lengths[crossings["from_surface"][crossed["crossing"]]], people)
+    return np.bincount(who, lengths[crossings["from_surface"][crossed]], people)
 
 
 def typed_graph(building: Building, schematic: Schematic) -> dict[str, list[dict[str, Any]]]:
