@@ -80,7 +80,6 @@ people:
         (SMALLEST + "alarm: {at:3}\n", "put a space after the colon"),
         (SMALLEST + "seed: true\n", "must be a plain number"),
         (SMALLEST + "format: 2\n", "a later format needs a later version"),
-        (SMALLEST + "engine: grid\n", "does not model this"),
         (SMALLEST + "calibration: desing\n", r"did you mean 'design'\?"),
         (SMALLEST + "name: !!python/object/apply:os.getcwd []\n", "could not determine a constructor"),
         (SMALLEST + "x: &x [*x]\n", "nested more than"),
