@@ -48,6 +48,11 @@ def typed_portals(layout: Layout, schematic: Schematic, portals: list[Portal]) -
     return typed
 
 
+def _between_stations(way: Way) -> float:
+    """Metres from the start of its flight to where its walk ends, so that a route counts just its length."""
+    return max(way.length - _AT_THE_ENDS, 0.01)
+
+
 def _zones(building: Building, schematic: Schematic) -> tuple[list[int], list[int]]:
     """The zone of each node, and of each way."""
     rooms = building.zones_at(0, np.array(schematic.middles) - building.surfaces[0].sheet.outline.origin).tolist()
@@ -63,10 +68,11 @@ def straightened(building: Building, schematic: Schematic) -> Building:
     ways, crossings, origin = building.ways, building.places.crossings, building.surfaces[0].sheet.outline.origin
     rooms, flights = _zones(building, schematic)
     metres = np.zeros(len(ways.zones), np.float32)
-    metres[flights] = [max(way.length - _AT_THE_ENDS, 0) for way in schematic.ways]
+    metres[flights] = list(map(_between_stations, schematic.ways))
     stations = [ways.vertices[zone["first_vertex"] :][: zone["stations"]] for zone in ways.zones]
     for zone in flights:
-        stations[zone]["y"] = 0
+        is_far = ways.gates["nx"][stations[zone]["gate"]] > 0
+        stations[zone]["x"], stations[zone]["y"] = STATION_SETBACK + is_far * metres[zone], 0
     for zone, middle in zip(rooms, np.array(schematic.middles) - origin, strict=True):
         if len(own := stations[zone]):
             leads_out = crossings["direction"][ways.gates["crossing"][own["gate"]]] > 0
@@ -94,7 +100,7 @@ def zone_facts(building: Building, schematic: Schematic) -> dict[int, dict[str, 
         holds = MOST_PEOPLE if node.kind == "exit" else layout.scenario.network.holds_of(node)
         facts[zone] = {"name": node.name, "kind": node.kind, "holds": holds, "pace": 0.0, "metres": 0.0}
     for zone, way in zip(flights, schematic.ways, strict=True):
-        time, drawn = way.link.time, layout.flights[zone - len(rooms)].entry.length - 2 * STATION_SETBACK
+        time, drawn = way.link.time, _between_stations(way)
         under_way = _capacity(layout, schematic, way)[0] * (way.length / SLOWEST if time is None else time)
         facts[zone] = {
             "kind": "link",
@@ -103,6 +109,7 @@ def zone_facts(building: Building, schematic: Schematic) -> dict[int, dict[str, 
             "metres": way.length,
         }
         facts[zone] |= {"extent": drawn, "pace": way.length / drawn if time is None else 0.0, "seconds": time or 0.0}
+        facts[zone]["point"] = (STATION_SETBACK + drawn / 2, 0.0)
     return facts
 
 

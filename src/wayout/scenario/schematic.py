@@ -148,7 +148,7 @@ def drawn_as_plan(scenario: Scenario, problems: list[Problem]) -> tuple[Scenario
     for way in ways:
         top, bottom = (End(floor=FLOOR_NAME, line=lines[end, way]) for end in (way.origin, way.target))
         # The straight line between its ends. Whole metres let flights share their arrays.
-        path, length = (np.mean([*top.line, *bottom.line], axis=0).tolist(),), min(int(way.length) or 1, 1000)
+        path, length = (np.mean([*top.line, *bottom.line], axis=0).tolist(),), math.ceil(way.length) or 1
         flight = (Stair if way.is_stair else Ramp).model_construct(
             name=way.name, top=top, bottom=bottom, length=float(length), path=tuple(map(tuple, path))
         )
