@@ -14,6 +14,7 @@ import wayout
 from wayout.building.graph import graph_of
 from wayout.cli.commands import app
 from wayout.scenario.reference import json_schema
+from wayout.studies.variants import variants_of
 
 SCHOOL = Path(__file__).parents[1] / "docs" / "examples" / "school.yaml"
 SMALLEST = """\
@@ -63,6 +64,27 @@ def test_a_lone_walker_takes_the_sum_of_the_times():
 def test_a_link_without_a_time_is_walked_at_ones_own_speed():
     links = [link("a", "b", length=10.3), link("b", "out", length=0.2)]
     assert finished(network(links, group={"speed": 1.5})).evacuation_time == 7
+
+
+def test_a_crowd_on_a_link_slows_nobody():
+    scenario = network([link("a", "out", length=15, capacity=2)], 61, group={"speed": 1.5})
+    assert finished(scenario).evacuation_time == 10 + 30
+
+
+def test_a_long_time_on_a_short_link_is_no_stall():
+    assert finished(network([link("a", "out", 900, length=0)])).evacuation_time == 900
+
+
+def test_a_whim_does_not_start_the_time_of_a_link_anew():
+    result = finished(network([link("a", "out", 40)], 60, group={"panic": 0.9}, panic={"model": "sis"}))
+    entered = result.crossings.query("name == 'a to out'").set_index("id")["time"]
+    assert (result.people["exit_time"] - entered).max() < 41
+
+
+def test_a_comparison_can_lose_each_exit():
+    scenario = network([link("a", "out near", 3), link("a", "out far", 8)])
+    found = variants_of([scenario], None, True, {})
+    assert [finished(variant.scenario).evacuation_time for variant in found] == [3, 8, 3]
 
 
 def test_a_queue_passes_at_the_capacity_and_a_full_node_backs_up():

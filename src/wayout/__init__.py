@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from wayout.version import __version__
 
 if TYPE_CHECKING:
+    from wayout.exporters.networks import network_of
     from wayout.report.page import write_report
     from wayout.report.stories import story_of
     from wayout.report.study_page import write_study
@@ -29,6 +30,7 @@ __all__ = [
     "compare",
     "ensemble",
     "load",
+    "network_of",
     "run",
     "story_of",
     "verify",
@@ -48,6 +50,7 @@ _HOMES = {
     "compare": "studies.comparisons",
     "ensemble": "studies.ensembles",
     "load": "simulation",
+    "network_of": "exporters.networks",
     "run": "simulation",
     "story_of": "report.stories",
     "verify": "report.verification",

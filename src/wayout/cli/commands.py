@@ -11,7 +11,7 @@ import typer
 
 import wayout
 from wayout import examples
-from wayout.cli import options
+from wayout.cli import exporting, options
 from wayout.cli.options import BAD_INPUT, MISSED, NOT_ALL_OUT, AsJson, File, Runs, Seed, Settings, Workers, refuse
 
 app = typer.Typer(
@@ -234,6 +234,9 @@ def verify(
     print(verdicts(found), f"Report: {(out / PAGE).absolute()}", sep="\n")
     if found.misses:
         raise typer.Exit(MISSED)
+
+
+app.command()(exporting.export)
 
 
 @app.command()

@@ -47,6 +47,12 @@ def contents(checked: "Check") -> str:
         _count(len(layout.doors), "door"),
         _count(len(layout.flights), "flight"),
     ]
+    if drawn := layout.schematic:
+        parts[1:] = [
+            _count(len(drawn.nodes), "node"),
+            _count(len(layout.exits), "exit"),
+            _count(len(drawn.ways), "link"),
+        ]
     families = checked.people["family"]
     extras = [
         (int(checked.people["guide"].sum()), "guide", ""),

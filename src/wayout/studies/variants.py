@@ -7,7 +7,9 @@ from typing import Any, TypeAlias
 
 from wayout.building.plan import Plan
 from wayout.scenario import Problem, Scenario, ScenarioError
+from wayout.scenario.model import Exit
 from wayout.scenario.reading import plain
+from wayout.scenario.typed import NetworkNode
 from wayout.scenario.validation import Source, read
 from wayout.simulation import Check, check
 
@@ -69,7 +71,9 @@ def _changed(source: Source, overrides: Changes, name: str, changes: Changes, wr
 
 def _without_each_exit(base: Variant) -> Iterator[Variant]:
     events = base.scenario.to_dict()["events"]
-    for position, way_out in enumerate(base.scenario.exits):
+    nodes = base.scenario.network.nodes
+    exits: list[Exit | NetworkNode] = [*base.scenario.exits, *(node for node in nodes if node.kind == "exit")]
+    for way_out in exits:
         copies = {p["name"] for p in base.plan["portals"] if p["kind"] == "exit" and p["family"] == way_out.name}
         kept = [event for event in events if event.get("open") not in copies | {way_out.name}]
         if not way_out.open and kept == events:
@@ -78,9 +82,8 @@ def _without_each_exit(base: Variant) -> Iterator[Variant]:
         checked = check(base.scenario, changes)
         if checked.errors and not way_out.open:
             # People whose only way is never open are refused as a slip of the pen. Here they are the finding.
-            opened = base.scenario.to_dict()["exits"]
-            opened[position]["open"] = True
-            checked = check(base.scenario, changes | {"exits": opened})
+            opened = f"{'network.nodes' if nodes else 'exits'}.{way_out.name}.open"
+            checked = check(base.scenario, changes | {opened: True})
         name, note = f"Without {way_out.name}", f"The exit “{way_out.name}” shuts at time 0, and never opens."
         if checked.errors:
             raise ScenarioError(_blamed(error, name, {}, None) for error in checked.errors)

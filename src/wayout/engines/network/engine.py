@@ -51,7 +51,8 @@ def net_of(building: Building, people: Array) -> Net:
     for name in ("holds", "extent", "pace", "seconds"):
         nodes[name] = [getattr(node, name) for node in found]
     rule, surfaces = scenario.network.capacities, [s for s in building.surfaces if s.kind != OUTSIDE]
-    nodes["area"] = [walked_area(area, rule) for surface in surfaces for area in surface.sheet.zone_areas]
+    areas = zip(found, (area for surface in surfaces for area in surface.sheet.zone_areas), strict=True)
+    nodes["area"] = [node.area if node.kind == "link" else walked_area(area, rule) for node, area in areas]
     clock = np.zeros(1, CLOCK)
     clock["calendar"], clock["first_come"] = -1, scenario.network.order == "first_come"
     clock["wedging"], clock["density"] = CALIBRATIONS[scenario.calibration].wedging, scenario.network.density

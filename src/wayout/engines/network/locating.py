@@ -74,8 +74,8 @@ def _narrowest(site: Site, person: Record) -> float:
 
 @steady_kernel
 def locate(site: Site, net: Net, people: Array) -> bool:
-    """A place depends on the time alone, so looking changes nothing. Returns whether any portal is at work."""
-    now = net.clock[0].now
+    """A place depends on the time alone, so looking changes nothing. Returns whether a link is at work."""
+    now, busy = net.clock[0].now, False
     for who in range(len(people)):
         person, trip = people[who], net.trips[who]
         if person.activity >= LEAVING:
@@ -94,8 +94,8 @@ def locate(site: Site, net: Net, people: Array) -> bool:
             person.walked = trip.walked + (trip.length - left) * (person.activity == WALKING)
         else:
             _place(site, net, person, int64(who))
+            busy |= trip.arrives_at > now and net.nodes[person.zone].seconds > 0
         person.heading_x, person.heading_y = person.way_x, person.way_y
-    busy = False
     for portal in range(len(net.gateways)):
         busy |= net.gateways[portal].due and net.gateways[portal].free_at > now
     return busy

@@ -42,7 +42,7 @@ def walking_time(site: Site, net: Net, person: Record, trip: Record) -> float:
             x, y, _, _, _ = along(site.ways, person, trip, (part + 0.5) * trip.length / parts)
         seconds += trip.length / parts / free_speed_at(site, person, x, y, down)
     share = share_of_speed(net.speeds, (node.count - node.queued - 1) / node.area, person.free_speed)
-    return float64(seconds * node.pace / share + node.seconds)
+    return float64(seconds * node.pace / share + node.seconds * min(trip.length / node.extent, 1.0))
 
 
 @inlined
@@ -142,7 +142,8 @@ def take_intents(site: Site, net: Net, people: Array, minds: Array, beat: float)
             continue
         if person.activity == WALKING:
             # In a queue there is no room for a whim, and only an errand takes someone out of it.
-            hemmed_in = person.crowded > 0 and minds[who].errand < 0
+            # Nor is there on a link with a given time, which walking at their own speed could beat.
+            hemmed_in = (person.crowded > 0 and minds[who].errand < 0) or net.nodes[person.zone].seconds > 0
             if (person.steered_for > 0 and not hemmed_in) or person.haste == 0:
                 _walk_to_spot(site, net, person, int64(who))
                 person.station = -1 if person.steered_for <= beat else person.station
