@@ -28,7 +28,7 @@ class Sis(Section):
     """The parameters of `panic.model: sis`. See [Panic](panic.md#panic-as-an-infection)."""
 
     threshold: Number = parameter(0.1, about="The panic above which someone is infected.", source=_SIS, ge=0, le=1)
-    infection: Number = assumed(0.04, "The share of an infected neighbour's panic that someone gains.", "1/s", 5)
+    infection: Number = assumed(0.25, "The share of each infected neighbour's panic that someone gains.", "1/s", 5)
     radius: Number = parameter(0.8, about="Within which it spreads.", unit="m", source=_SIS, ge=0.4, le=5)
     decay: Number = parameter(0.1, about="The panic that people lose.", unit="1/s", source=_SIS, ge=0, le=5)
     decay_model: Literal["constant", "personal"] = parameter(
@@ -36,7 +36,7 @@ class Sis(Section):
     )
     emotion: Number = assumed(1.0, "How much faster extraverts, who are the expressive, lose their panic.", "", 5)
     scene: Number = assumed(0.05, "How much more slowly panic fades for each person within `radius`.", "", 2)
-    mistakes: Number = assumed(0.5, "The share of the time in which someone in full panic goes the wrong way.")
+    mistakes: Number = assumed(0.2, "The share of the time in which someone in full panic goes the wrong way.")
 
 
 class Panic(Section):
