@@ -62,7 +62,7 @@ def test_the_infected_within_two_cells_add_up(engine):
 
 
 @pytest.mark.parametrize(
-    ("engine", "more"), [*((engine, {}) for engine in STEPPINGS), *(("continuous", {"dt": dt}) for dt in (0.02, 0.04))]
+    ("engine", "more"), [*((engine, {}) for engine in STEPPINGS), *(("continuous", {"dt": dt}) for dt in (0.02, 0.05))]
 )
 def test_rates_are_per_second(engine, more):
     people = [at(0, panic=1, composure=0), at(1), at(8, panic=0.9)]
@@ -103,7 +103,10 @@ def test_susceptibility_scales_what_is_caught():
 def test_one_who_is_in_a_refuge_infects_nobody():
     """Their own panic no longer fades."""
     seated = at(0, panic=1, composure=0, kind="wheelchair", premovement=0)
-    shut = {"refuges": [{"area": [1.8, 1.8, 2.6, 2.6]}], "events": [{"at": 0, "close": name} for name in ("west", "east")]}
+    shut = {
+        "refuges": [{"area": [1.8, 1.8, 2.6, 2.6]}],
+        "events": [{"at": 0, "close": name} for name in ("west", "east")],
+    }
     beside = at(-2, 0, arrival=6)
     people = after(10, room([seated, beside], "continuous", more=shut, radius=1.5)).people
     assert people.outcome[0] == "refuge"
