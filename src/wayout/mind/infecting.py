@@ -18,8 +18,11 @@ GRAIN = 1e-6
 
 
 @inlined
-def _exposure(scene: Scene, around: Around, person: Record) -> tuple[float, int]:
-    """The summed panic of the infected within reach; and how many are there, in full only if decay is personal."""
+def _exposure(scene: Scene, around: Around, person: Record, enough: float) -> tuple[float, int]:
+    """The summed panic of the infected within reach, and how many people are there.
+
+    Unless decay is personal, only the infected are counted, and only until the sum is `enough`.
+    """
     sis = scene.settings.sis[0]
     reach, summed, company = sis.radius + HAIR, 0.0, 0
     used, _, open_to = gather(scene, around, person, reach)
@@ -32,6 +35,8 @@ def _exposure(scene: Scene, around: Around, person: Record) -> tuple[float, int]
             counts = infected or sis.personal > 0
             if counts and look_at(scene, around, person, column, span.join, reach, open_to)[0] < math.inf:
                 summed, company = summed + theirs * infected, company + 1
+                if summed > enough and sis.personal == 0:
+                    return summed, company
     return summed, company
 
 
@@ -39,14 +44,16 @@ def _exposure(scene: Scene, around: Around, person: Record) -> tuple[float, int]
 def catch_panic(scene: Scene, around: Around, who: int) -> None:
     """One tick. Others count as they were at its start, so everyone changes together."""
     mind, sis, panic, tick = scene.minds[who], scene.settings.sis[0], scene.settings.panic[0], scene.clock[0].tick
-    exposure, company = _exposure(scene, around, scene.people[who])
-    decay = float64(sis.decay * mind.composure)
+    decay, taken = float64(tick * sis.decay * mind.composure), tick * mind.susceptibility * sis.infection
+    calmed = mind.panic * within(mind.composure * panic.guide_calming * mind.guided, tick)
+    # In a queue that is in full panic, the first neighbour settles it.
+    to_the_top = (1 - mind.panic + decay + calmed) / taken if taken > 0 else 0.0
+    exposure, company = _exposure(scene, around, scene.people[who], to_the_top)
     if sis.personal > 0:
         decay *= math.exp(sis.emotion * (mind.expressiveness - 1) - sis.scene * company)
-    lost = tick * decay + mind.panic * within(mind.composure * panic.guide_calming * mind.guided, tick)
-    caught = tick * mind.susceptibility * sis.infection * exposure
+    caught = taken * exposure
     scared = tick * mind.susceptibility * panic.danger * mind.in_danger
-    after = min(max(mind.panic + caught + scared - lost, 0.0), 1.0)
+    after = min(max(mind.panic + caught + scared - decay - calmed, 0.0), 1.0)
     # These note the sources. The limits of 0 and 1 apply to the sum, and not to each term.
     frighten(mind, CONTAGION, caught)
     frighten(mind, DANGER, scared)
