@@ -11,12 +11,12 @@ import typer
 
 import wayout
 from wayout import examples
-from wayout.cli import exporting, options
+from wayout.cli import exporting, options, reproducing
 from wayout.cli.options import BAD_INPUT, MISSED, NOT_ALL_OUT, AsJson, File, Runs, Seed, Settings, Workers, refuse
 
 app = typer.Typer(
     help="Wayout simulates the evacuation of a building. Start with 'wayout demo', or 'wayout new'.\n\n"
-    "Exit status: 0 done, 1 a test of verify missed, 2 bad input, 3 somebody did not get out.",
+    "Exit status: 0 done, 1 verify or reproduce missed, 2 bad input, 3 somebody did not get out.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -237,6 +237,7 @@ def verify(
 
 
 app.command()(exporting.export)
+app.command()(reproducing.reproduce)
 
 
 @app.command()

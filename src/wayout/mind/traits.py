@@ -59,9 +59,10 @@ def draw_minds(building: Building, people: Array, seed: int) -> Array:
         own["linger_for"] = draw("lingering", scenario.choice.lingering_time)
         if scenario.panic.model != "none":
             own["panic"], own["composure"] = draw("panic", group.panic), draw("composure", group.composure)
-            given, usual = group.expressiveness, PERSONALITY
+            given = group.expressiveness
+            usual: Varying = PERSONALITY
             own["expressiveness"] = draw("expressiveness", usual if given is None else given)
-            given = group.susceptibility
+            given, usual = group.susceptibility, 1.0 if scenario.panic.model == "sis" else usual
             own["susceptibility"] = draw("susceptibility", usual if given is None else given)
             own["susceptibility"] *= kind.susceptibility if given is None else 1
     shares = np.cumsum([getattr(scenario.choice.styles, style) for style in STYLES[1:]])

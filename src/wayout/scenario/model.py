@@ -187,7 +187,9 @@ class Group(Lettered):
         None, about="How much panic they give off. Default: 0.5 to 1.5, by personality.", source="assumed"
     )
     susceptibility: Factor | None = parameter(
-        None, about="How much they take in. Default: 0.5 to 1.5 by personality, times the kind's.", source="assumed"
+        None,
+        about="How much they take in. Default: 0.5 to 1.5 by personality (1 with `sis`), times the kind's.",
+        source="assumed",
     )
     composure: Factor = parameter(1.0, about="Multiplies recovery. Training raises it; with 0 they never calm down.")
     family_size: FamilySize | None = parameter(None, about="Divides them into families of this many, rounded.")

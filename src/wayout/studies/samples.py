@@ -45,6 +45,8 @@ class Sample:
     """People out at each whole second."""
     panic: NDArray[np.float32]
     """The mean panic of those inside at each whole second."""
+    panicking: NDArray[np.int32]
+    """How many of them are in a panic."""
     tiles: pd.DataFrame
     """By place: `person_time`, and `panic_time`, which is panic summed over it."""
     guides: pd.DataFrame
@@ -67,7 +69,8 @@ def sample_of(result: Result) -> Sample:
     seconds = np.arange(math.ceil(result.summary["simulated_time"]) + 1)
     panic = np.full(len(seconds) if len(moods) else 0, np.nan, np.float32)
     moods = moods[moods["time"].round() < len(panic)]
-    panic[moods["time"].round().to_numpy(int)] = moods["mean"]
+    panicking, at = np.zeros(len(panic), np.int32), moods["time"].round().to_numpy(int)
+    panic[at], panicking[at] = moods["mean"], moods["panicking"]
     tiles = result.density[result.density["person_time"] > 0].set_index(PLACE)
     guides = people.loc[people["kind"] == "guide", [f"start_{column}" for column in PLACE]]
     fallen = people.loc[people["outcome"] == "casualty", ["id", "casualty_time", *PLACE]]
@@ -75,6 +78,7 @@ def sample_of(result: Result) -> Sample:
         row=_row(result),
         out=np.searchsorted(np.sort(people["exit_time"].dropna()), seconds, side="right").astype(np.int32),
         panic=panic,
+        panicking=panicking,
         tiles=tiles[["person_time"]].assign(panic_time=tiles["person_time"] * tiles["mean_panic"]),
         guides=guides.set_axis(PLACE, axis="columns"),
         casualties=fallen.rename(columns={"casualty_time": "time"}).assign(seed=result.seed),
