@@ -72,7 +72,12 @@ def tower(seed):
     simulation.advance(36_000)
     seconds, started = time.process_time() - started, time.process_time()
     result = simulation.result()
-    return {"set_up": set_up, "seconds": seconds, "tables": time.process_time() - started, "time": result.evacuation_time}
+    return {
+        "set_up": set_up,
+        "seconds": seconds,
+        "tables": time.process_time() - started,
+        "time": result.evacuation_time,
+    }
 
 
 def main():

@@ -35,10 +35,10 @@ class Pinches:
         return Pinches(self.corner[which], self.side[which], self.spans[which], self.width[which])
 
 
-def find_pinches(sides: Segments, is_wall: Array, walls: Sight) -> Pinches:
-    """All pinches up to the width of the widest neck, narrowest first."""
+def find_pinches(sides: Segments, is_wall: Array, walls: Sight, widest: float = WIDEST_NECK) -> Pinches:
+    """All pinches up to a width, narrowest first."""
     corners = np.flatnonzero(sides.turn > 1e-6)
-    which, side = sides.tree.query(shapely.points(sides.start[corners]), "dwithin", WIDEST_NECK + FINEST)
+    which, side = sides.tree.query(shapely.points(sides.start[corners]), "dwithin", widest + FINEST)
     corner = corners[which]
     start = sides.start[corner]
     foot, share = sides.foot(side, start)
@@ -82,10 +82,16 @@ def _widens(pinches: Pinches, walls: Sight, sign: int) -> Array:
     return np.asarray(widens)
 
 
-def find_necks(pinches: Pinches, sides: Segments, walls: Sight, declared: Array, narrowest: float) -> Array:
-    """The spans of the pinches that open into a wider space, unless a narrower or declared portal is just there."""
+def find_necks(
+    pinches: Pinches, sides: Segments, walls: Sight, declared: Array, narrowest: float, *, columns: bool = False
+) -> Array:
+    """The spans of the pinches that open into a wider space, unless a narrower or declared portal is just there.
+
+    With `columns`, a gap beside a column counts too, up to the width COLUMN.
+    """
     large = sides.ring_size[sides.ring] > COLUMN
-    necks = distinct(pinches.only((pinches.width >= narrowest) & large[pinches.corner] & large[pinches.side]))
+    counts = (large[pinches.corner] & large[pinches.side]) | (columns & (pinches.width <= COLUMN))
+    necks = distinct(pinches.only((pinches.width >= narrowest) & counts))
     spans = necks.spans[_widens(necks, walls, 1) | _widens(necks, walls, -1)]
     # One that brushes past a third wall is really two openings in a row.
     across = spans[:, ::-1] - spans

@@ -12,7 +12,7 @@ from wayout.building.fields import Field, corner_vertices, zone_fields
 from wayout.building.outline import FINEST, Opening, Outline, Segments, Span, left_of
 from wayout.building.pinches import WIDEST_NECK, distinct, find_necks, find_pinches
 from wayout.building.sight import index_lines
-from wayout.building.stretches import cuts_across, divide
+from wayout.building.stretches import WIDEST_LINK, cuts_across, divide, dividing
 from wayout.compiled import Array
 from wayout.scenario.shapes import Geometry, polygons
 
@@ -61,7 +61,7 @@ class Sheet:
         girths: tuple[float, float],
         stretch: float = math.inf,
     ) -> None:
-        """Corridors longer than `stretch` are cut by further necks."""
+        """With a `stretch`, there are further necks: those that only the network engine needs."""
         self.outline = outline
         rings, opening_sides = outline.with_openings(openings)
         sides = Segments(rings)
@@ -75,6 +75,10 @@ class Sheet:
         self.necks = find_necks(pinches, sides, walls, declared, girths[0] - GAP_TOLERANCE)
         inner, stretches = np.concatenate([_spans(cuts), self.necks]), _spans([])
         if stretch < math.inf:
+            wide, known = find_pinches(sides, is_wall, walls, WIDEST_LINK), np.concatenate([declared, self.necks])
+            more = find_necks(wide, sides, walls, known, girths[0] - GAP_TOLERANCE, columns=True)
+            more = dividing(more, self._split(rings, np.concatenate([inner, more, plugs.spans])))
+            inner, self.necks = np.concatenate([inner, more]), np.concatenate([self.necks, more])
             spans = cuts_across(sides, walls, np.concatenate([declared, self.necks, plugs.spans]), girths[1])
             stretches = _spans([cut for zone in self._split(rings, inner) for cut in divide(zone, spans, stretch)])
         inner, self.necks = np.concatenate([inner, stretches]), np.concatenate([self.necks, stretches])

@@ -1,4 +1,4 @@
-"""Cutting long corridors into stretches, so that each has a capacity and fills up on its own."""
+"""Portals that only the network engine needs, since only its portals limit a flow: wide gaps, and corridors."""
 
 import numpy as np
 import shapely
@@ -10,6 +10,8 @@ from wayout.building.sight import free_distance
 from wayout.compiled import Array
 from wayout.scenario.shapes import Geometry
 
+WIDEST_LINK = 8.0
+"""Metres. A wider gap limits nothing."""
 WIDEST_CORRIDOR = 6.0
 SHORTEST_STRETCH = 3.0
 """Metres. A corridor also runs on for twice its width, or this far, on both sides of a cut."""
@@ -19,6 +21,15 @@ CLEAR_OF_PORTALS = 0.3
 def extent(area: Geometry) -> float:
     """Metres across, the longest way."""
     return 2 * float(shapely.minimum_bounding_radius(area))
+
+
+def dividing(spans: Array, faces: list[Geometry]) -> Array:
+    """Those that lie between two faces, such as the gates in a row. A gap beside a lone pillar does not."""
+    across = left_of(spans[:, 1] - spans[:, 0])
+    across *= 2 * FINEST / np.hypot(*across.T)[:, None]
+    tree = shapely.STRtree(faces)
+    one, other = (tree.nearest(shapely.points(spans.mean(axis=1) + sign * across)) for sign in (1, -1))
+    return np.asarray(spans[one != other])
 
 
 def cuts_across(sides: Segments, walls: Sight, portals: Array, narrowest: float) -> Array:

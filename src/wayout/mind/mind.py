@@ -54,7 +54,7 @@ class Mind:
         self._awake = planner.weighs or scenario.harms
         self._ticks = self._looks = 0
         self._last_tick = -max(TICK, state.dt)
-        self._steps_aside = bool(choice.stepping_aside) and scenario.models("bodies")
+        self._steps_aside = bool(choice.stepping_aside) and scenario.models("bodies") and not scenario.steps_plainly
         self._loads = Loads(building) if choice.model == "load" else None
         self._unseen: list[Array] = []
         """What was crossed between two beats."""

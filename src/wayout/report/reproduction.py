@@ -8,7 +8,7 @@ from wayout.report.charts import Chart, Curve
 from wayout.report.plan_figure import draw_plan
 from wayout.report.plots import chart_of
 from wayout.report.rendering import render, write_whole
-from wayout.report.verification import PAGE, _table
+from wayout.report.verification import PAGE, markdown_table
 from wayout.results.storage import MANIFEST
 from wayout.simulation import check
 from wayout.studies.reproduction.findings import Claim, Experiment, Reproduction
@@ -78,14 +78,14 @@ def markdown_of(reproduction: Reproduction) -> str:
         f"Source: {reproduction.citation}. {reproduction.caveat}",
         PREAMBLE,
         "## The scenario",
-        _table(("What", "Value", "From"), _values(reproduction)),
+        markdown_table(("What", "Value", "From"), _values(reproduction)),
         f"![The room]({_figure_path(reproduction, 'room')})",
     ]
     for number, experiment in enumerate(reproduction.experiments, 1):
         blocks += [
             f"## {number}. {experiment.title}",
             f"![{experiment.title}]({_figure_path(reproduction, experiment.id)})",
-            _table(HEADS, list(map(_cells, experiment.claims))),
+            markdown_table(HEADS, list(map(_cells, experiment.claims))),
             experiment.note,
             *experiment.reasons,
         ]

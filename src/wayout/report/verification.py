@@ -26,7 +26,7 @@ def _by_suite(verification: Verification) -> list[tuple[Suite, list[Outcome]]]:
     return [(suite, list(some)) for suite, some in groupby(verification.outcomes, lambda outcome: outcome.suite)]
 
 
-def _table(heads: tuple[str, ...], rows: list[tuple[str, ...]]) -> str:
+def markdown_table(heads: tuple[str, ...], rows: list[tuple[str, ...]]) -> str:
     def cell(text: str) -> str:
         return "**miss**" if text == "miss" else " ".join(text.replace("|", r"\|").split())
 
@@ -42,7 +42,12 @@ def _section(outcome: Outcome, first: Outcome) -> list[str]:
     rows: list[tuple[str, ...]] = [
         (row.what, row.simulated, row.expected, row.criterion, row.owner or "", row.verdict) for row in findings.rows
     ]
-    return [heading, findings.note, _table(HEADS, rows) if rows else "", case.source and f"Source: {case.source}"]
+    return [
+        heading,
+        findings.note,
+        markdown_table(HEADS, rows) if rows else "",
+        case.source and f"Source: {case.source}",
+    ]
 
 
 def markdown_of(verification: Verification) -> str:
@@ -56,7 +61,7 @@ def markdown_of(verification: Verification) -> str:
         f"`wayout verify --markdown FILE` wrote this page with Wayout {__version__}: {verification}. "
         "The same command writes a report with a plot for each test.",
         PREAMBLE,
-        _table(("Suite", *(verdict.capitalize() for verdict in verification.counts)), tally),
+        markdown_table(("Suite", *(verdict.capitalize() for verdict in verification.counts)), tally),
     ]
     if verification.misses:
         missed: list[tuple[str, ...]] = [
@@ -64,7 +69,7 @@ def markdown_of(verification: Verification) -> str:
             for outcome in verification.misses
             for row in outcome.misses
         ]
-        blocks += ["## Misses", _table(("Test", *HEADS[:-1]), missed)]
+        blocks += ["## Misses", markdown_table(("Test", *HEADS[:-1]), missed)]
     firsts: dict[int, Outcome] = {}
     for suite, outcomes in suites:
         blocks += [f"## {suite.title}", suite.introduction, f"Source: {suite.source}"]

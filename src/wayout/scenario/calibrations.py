@@ -32,7 +32,7 @@ class Calibration:
     specific_stair_flow: float
     boundary: float
     wedging: float
-    """Metres. At full urgency, the time between two people in a doorway grows by this over its width."""
+    """Per metre: how much pushing slows a narrow doorway, in the engines that have no bodies."""
     source: str
 
     def doorway_flow(self, width: float) -> float:
@@ -45,8 +45,8 @@ class Calibration:
 
 CALIBRATIONS = {
     "design": Calibration(
-        SFPE_DOOR_FLOW, SFPE_STAIR_FLOW, SFPE_BOUNDARY, 0.05, "The cautious door flows of the SFPE hand method."
+        SFPE_DOOR_FLOW, SFPE_STAIR_FLOW, SFPE_BOUNDARY, 0.6, "The cautious door flows of the SFPE hand method."
     ),
     # 2.1 is the mean of the published door flows. No stair was measured: 1.3 is what the continuous engine gives.
-    "laboratory": Calibration(2.1, 1.3, 0.0, 0.3, "Door flows measured on young, motivated volunteers."),
+    "laboratory": Calibration(2.1, 1.3, 0.0, 1.1, "Door flows measured on young, motivated volunteers."),
 }

@@ -317,6 +317,10 @@ class Scenario(Section):
         return self.engine in FEATURES[feature][1]
 
     @property
+    def steps_plainly(self) -> bool:
+        return self.engine == "grid" and self.grid.stepping == "plain"
+
+    @property
     def harms(self) -> bool:
         """Whether a crush can hurt people."""
         return self.asks_for_harm and self.models("crush")

@@ -2,9 +2,11 @@
 
 import math
 
+import numpy as np
+
 from wayout.building.arrays import DOORWAY, EXIT_AREA
 from wayout.compiled import Array, Record, inlined, int64
-from wayout.engines.grid.board import ASTRAY, ON_ROUTE, STANDS, TO_SPOT, Board, log, note_wish
+from wayout.engines.grid.board import ASTRAY, ON_ROUTE, STANDS, TO_SPOT, Board, log, note_wish, vacate
 from wayout.engines.grid.raster import CELL
 from wayout.engines.looking import look
 from wayout.engines.site import Site, may_cross
@@ -14,10 +16,11 @@ THERE = 0.3
 """Metres from their spot within which no other cell is nearer to it."""
 PATIENCE = 2.0
 """Seconds after which someone who cannot get to their place in a waypoint or refuge stays where they are."""
+PLAIN_LOOK = 1.5
+"""Metres between two looks at the way with plain stepping."""
 WIDE_TURNS = 1.0
 WIDE_AIMS = 0.75
 """As in the continuous engine."""
-RARER_LOOKS = 4
 
 
 @inlined
@@ -33,19 +36,22 @@ def _face(person: Record, x: float, y: float) -> float:
 @inlined
 def _look(site: Site, board: Board, person: Record) -> None:
     """The way tells the mind how far someone has to go, and with timed stepping keeps a crowd in its lanes."""
-    look(site, person, board.found, WIDE_TURNS, WIDE_AIMS)
-    person.heading_x, person.heading_y = person.way_x, person.way_y
-    person.until_look *= 1 if board.rule[0].timed else RARER_LOOKS
-    note_wish(site, person)
+    if board.rule[0].timed or person.station < 0 or person.vertex != person.station:
+        look(site, person, board.found, WIDE_TURNS, WIDE_AIMS)
+        person.heading_x, person.heading_y = person.way_x, person.way_y
+    else:
+        _face(person, site.ways.vertices[person.station].x, site.ways.vertices[person.station].y)
+    person.until_look = person.until_look if board.rule[0].timed else PLAIN_LOOK
+    note_wish(site, board, person)
 
 
 @inlined
-def _aim_at_spot(site: Site, person: Record, walker: Record) -> None:
+def _aim_at_spot(site: Site, board: Board, person: Record, walker: Record) -> None:
     there = _face(person, person.spot_x, person.spot_y) < THERE or person.haste == 0
     walker.aim = STANDS if there else TO_SPOT
     if there:
         person.way_x = person.way_y = 0
-    note_wish(site, person)
+    note_wish(site, board, person)
 
 
 @inlined
@@ -55,9 +61,9 @@ def _aim(site: Site, board: Board, person: Record, walker: Record) -> int:
     if person.activity == PAUSING or person.activity == SHELTERED:
         if walker.stuck_for > PATIENCE:
             person.spot_x, person.spot_y = person.x, person.y
-        _aim_at_spot(site, person, walker)
+        _aim_at_spot(site, board, person, walker)
     elif person.activity == WALKING and (person.steered_for > 0 or person.haste == 0):
-        _aim_at_spot(site, person, walker)
+        _aim_at_spot(site, board, person, walker)
         person.until_look = 0
     elif person.activity == WALKING:
         if person.station < 0 or person.until_look <= 0:
@@ -78,11 +84,12 @@ def take_aim(site: Site, board: Board, people: Array, count: int, missing: Array
     """Returns how many are still present, and how many rows of `missing` it has filled with a class and a gate."""
     present = lacking = 0
     for k in range(count):
-        who = board.present[k]
+        who = np.uint32(board.present[k])
         person, walker = people[who], board.walkers[who]
         if person.activity >= FALLEN:
             if walker.cell >= 0:
-                board.occupants[walker.cell], walker.cell = -1, -1
+                vacate(board, walker.cell, board.rule[0].now)
+                walker.cell = -1
             person.activity = GONE if person.activity == LEAVING else person.activity
             continue
         board.present[present], present = who, present + 1

@@ -3,8 +3,11 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from wayout.building.arrays import record
 from wayout.compiled import Array, Record, float64, inlined, int64
+from wayout.engines.grid.raster import CELL
 from wayout.engines.metering import headway
 from wayout.engines.site import Site, free_speed_at
 from wayout.state.people import STANDING
@@ -51,7 +54,7 @@ class Board(NamedTuple):
     first_cell: Array
     occupants: Array
     free_at: Array
-    """For each cell, when the next may step into it."""
+    """For each cell, when the next may step into it; inf while someone is in it."""
     claims: Array
     meters: Array
     """For each portal, when the next may pass it."""
@@ -87,7 +90,7 @@ def gain_of(board: Board, person: Record, walker: Record, link: Record) -> float
 
 @inlined
 def is_free(board: Board, cell: int) -> bool:
-    return bool(board.occupants[cell] < 0 and board.free_at[cell] < board.rule[0].now + board.rule[0].dt)
+    return bool(board.free_at[np.uint32(cell)] < board.rule[0].now + board.rule[0].dt)
 
 
 @inlined
@@ -97,10 +100,13 @@ def meter_allows(site: Site, board: Board, crossing: int) -> bool:
 
 
 @inlined
-def note_wish(site: Site, person: Record) -> None:
+def note_wish(site: Site, board: Board, person: Record) -> None:
     """Bring the wished speed up to date."""
-    speed = free_speed_at(site, person, person.x, person.y, person.way_x >= 0) * person.haste
-    person.wished_speed = max(speed, STANDING)
+    if board.rule[0].timed:
+        speed = free_speed_at(site, person, person.x, person.y, person.way_x >= 0) * person.haste
+        person.wished_speed = max(speed, STANDING)
+    else:
+        person.wished_speed = CELL / board.rule[0].dt
 
 
 @inlined
@@ -134,7 +140,13 @@ def put(board: Board, person: Record, who: int, link: Record) -> None:
     """Move someone along a link to another cell."""
     walker, cell = board.walkers[who], board.cells[link.to]
     walker.cell, walker.stuck_for, board.occupants[link.to] = link.to, 0, who
+    board.free_at[link.to] = math.inf
     person.x, person.y, person.until_look = cell.x, cell.y, person.until_look - link.length
+
+
+@inlined
+def vacate(board: Board, cell: int, free_at: float) -> None:
+    board.occupants[cell], board.free_at[cell] = -1, free_at
 
 
 @inlined

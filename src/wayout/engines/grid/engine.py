@@ -73,6 +73,7 @@ class GridEngine:
         seats = seat(self._lattice, board.occupants, self._state.people, self._unseated, self._homes)
         who, self._unseated = self._unseated[seats >= 0], self._unseated[seats < 0]
         board.walkers["cell"][who], board.walkers["ready_at"][who] = seats[seats >= 0], self._state.time
+        board.free_at[seats[seats >= 0]] = np.inf
         board.present[self._present : self._present + len(who)] = who
         self._present += len(who)
 

@@ -31,7 +31,7 @@ FUNNEL = 1.3
 APART = 1e4
 """Metres between zones in `Lattice.tree`."""
 
-CELLS = record(x="f4", y="f4", zone="i4", first_link="i4", end_link="i4", hold="f4")
+CELLS = record(x="f4", y="f4", zone="i4", first_link="i4", end_link="i4", hold="f4", at_portal="?")
 """`hold` is the seconds for which nobody follows into a cell that the mean person has left."""
 
 
@@ -81,6 +81,7 @@ class Lattice:
         counts = np.bincount(source, minlength=len(cells)) + np.bincount(at, minlength=len(cells))
         cells["end_link"] = np.cumsum(counts)
         cells["first_link"] = cells["end_link"] - counts
+        cells["at_portal"][at] = True
         self._set_holds()
 
     def _find_ends(self, *, straight: bool) -> dict[int, tuple[Array, Array]]:

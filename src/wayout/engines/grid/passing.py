@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from wayout.building.routes import SHUT_COST
 from wayout.compiled import Array, Record, helper, inlined, int64
 from wayout.engines.grid.board import (
@@ -15,6 +17,7 @@ from wayout.engines.grid.board import (
     meter_allows,
     pass_portal,
     put,
+    vacate,
 )
 from wayout.engines.grid.raster import CELL
 from wayout.engines.site import Site, may_cross
@@ -31,7 +34,8 @@ LEAST_GAIN = 0.25 * CELL
 
 @inlined
 def _is_shut_in(site: Site, person: Record, walker: Record) -> bool:
-    return bool(walker.aim == ON_ROUTE and site.routes.togo[route_of(person, site.ways), person.station] >= SHUT_COST)
+    on_route = walker.aim == ON_ROUTE and person.station >= 0
+    return bool(on_route and site.routes.togo[route_of(person, site.ways), person.station] >= SHUT_COST)
 
 
 @inlined
@@ -41,9 +45,20 @@ def _make_room(board: Board, person: Record, who: int) -> None:
     for index in range(board.cells[walker.cell].first_link, board.cells[walker.cell].end_link):
         link = board.links[index]
         if link.crossing < 0 and link.classes > person.width_class and is_free(board, link.to):
-            board.occupants[walker.cell], walker.ready_at, walker.rate = -1, rule.now + SQUEEZING, 0
+            vacate(board, walker.cell, rule.now)
+            walker.ready_at, walker.rate = rule.now + SQUEEZING, 0
             put(board, person, who, link)
             return
+
+
+@inlined
+def is_in_line(board: Board, walker: Record) -> bool:
+    """Whether the cell that someone wants is empty, or has in it one who follows the same field."""
+    link = board.links[np.uint32(walker.wanted)]
+    if link.to < 0 or board.occupants[np.uint32(link.to)] < 0:
+        return True
+    theirs = board.walkers[np.uint32(board.occupants[np.uint32(link.to)])]
+    return bool(walker.aim == ON_ROUTE == theirs.aim and walker.field == theirs.field and link.crossing < 0)
 
 
 @helper
@@ -51,13 +66,11 @@ def get_past(site: Site, board: Board, people: Array, who: int) -> None:
     """Change places with the one in the cell that someone wants, if together they gain by it."""
     person, walker, rule = people[who], board.walkers[who], board.rule[0]
     link, end = board.links[walker.wanted], rule.now + rule.dt
-    if walker.ready_at >= end or link.to < 0 or board.occupants[link.to] < 0:
+    if walker.ready_at >= end:
         return
     whom = int64(board.occupants[link.to])
     other, theirs = people[whom], board.walkers[whom]
     if theirs.ready_at >= end or other.activity == CHECKING_OUT:
-        return
-    if walker.aim == ON_ROUTE == theirs.aim and walker.field == theirs.field and link.crossing < 0:
         return
     if walker.aim == TO_SPOT and math.hypot(person.spot_x - person.x, person.spot_y - person.y) < 2 * CELL:
         return

@@ -5,6 +5,7 @@ import math
 from wayout.building.arrays import FLOOR
 from wayout.building.sight import first_hit
 from wayout.compiled import Array, Record, float64, inlined, int64, steady_kernel
+from wayout.engines.metering import nominal_load
 from wayout.engines.network.net import IDLE, QUEUED, STEERED, Net
 from wayout.engines.network.trips import along
 from wayout.engines.site import Site
@@ -81,7 +82,7 @@ def locate(site: Site, net: Net, people: Array) -> bool:
         if person.activity >= LEAVING:
             continue
         if trip.mode == IDLE:
-            person.speed = person.crowded = person.way_x = person.way_y = 0
+            person.speed = person.crowded = person.load = person.way_x = person.way_y = 0
             continue
         if trip.mode == STEERED:
             left = max(trip.arrives_at - now, 0.0) * trip.speed
@@ -95,7 +96,7 @@ def locate(site: Site, net: Net, people: Array) -> bool:
         else:
             _place(site, net, person, int64(who))
             busy |= trip.arrives_at > now and net.nodes[person.zone].seconds > 0
-        person.heading_x, person.heading_y = person.way_x, person.way_y
+        person.heading_x, person.heading_y, person.load = person.way_x, person.way_y, nominal_load(person)
     for portal in range(len(net.gateways)):
         busy |= net.gateways[portal].due and net.gateways[portal].free_at > now
     return busy

@@ -124,7 +124,7 @@ def effects(column: int, unit: str) -> Findings:
             rows.append(record(f"{name}: {what}", shown, expected=f"{expected}, within chance"))
         points.append((abs(theirs), abs(own)))
     most = max(map(max, points))
-    series = [Series("Each effect", *zip(*points, strict=True), style="points")]
+    series = [Series("Each effect", [x for x, _ in points], [y for _, y in points], "points")]
     series.append(Series("Equal", [0, most], [0, most], reference=True))
     note = f"Differences between two variants of an example, over {SEEDS} seeds. Expected is the continuous engine."
     return Findings(rows, [Plot("Its size in the continuous engine", "In this engine", series)], note)

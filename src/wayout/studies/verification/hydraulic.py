@@ -61,7 +61,7 @@ def by_hand() -> Findings:
         points.append((expected, fmean(run.summary["evacuation_time"] for run in runs)))
         rows.append(near(name, points[-1][1], expected, "s", share=0.05))
     most = max(map(max, points))
-    series = [Series("Each case", *zip(*points, strict=True), style="points")]
+    series = [Series("Each case", [x for x, _ in points], [y for _, y in points], "points")]
     series.append(Series("Equal", [0, most], [0, most], reference=True))
     note = (
         f"Means of {len(SEEDS)} runs with `network.capacities: sfpe`. By hand, the time is the people over the least "

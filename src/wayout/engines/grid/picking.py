@@ -1,0 +1,118 @@
+"""Picking a step: a free cell or staying put, with chances in proportion to exp(k_s × S)."""
+
+import math
+
+import numpy as np
+
+from wayout.compiled import Record, float64, inlined, int64
+from wayout.engines.grid.board import (
+    ON_ROUTE,
+    Board,
+    gain_of,
+    is_free,
+    meter_allows,
+)
+from wayout.engines.grid.raster import CELL
+from wayout.engines.grid.thresholds import BEYOND
+from wayout.engines.looking import in_crowd
+from wayout.engines.site import Site, may_cross
+from wayout.state.chance import next_chance
+
+STAYING = 0.6 * CELL
+"""A timed step costs its length, since it takes that long; and staying put costs this many metres."""
+HEED = 0.3
+HEED_IN_A_CROWD = 0.55
+"""How far someone goes by their way and not by S; and how much further in a crowd."""
+
+_LOWEST, _HIGHEST, _FINENESS = -16, 48, 256
+_EXP = np.append(0, np.exp(np.arange(_LOWEST * _FINENESS + 1, _HIGHEST * _FINENESS + 1) / _FINENESS)).astype(np.float32)
+
+
+@inlined
+def _exp(power: float) -> float:
+    """From a table, to 0.2%; and 0 where that is less than any draw could tell."""
+    return float64(_EXP[np.uint32((min(max(power, _LOWEST), _HIGHEST) - _LOWEST) * _FINENESS + 0.5)])
+
+
+@inlined
+def out_at(person: Record, walker: Record, link: Record) -> float:
+    """When someone can be at the line of a doorway."""
+    return float64(walker.ready_at + (link.length - BEYOND) / person.wished_speed)
+
+
+@inlined
+def _can_take(site: Site, board: Board, person: Record, walker: Record, link: Record) -> bool:
+    if link.to >= 0 and not is_free(board, link.to):
+        return False
+    if link.crossing < 0:
+        return True
+    rule = board.rule[0]
+    if link.to < 0 and rule.timed and out_at(person, walker, link) > rule.now + rule.dt:
+        return False
+    return may_cross(site, link.crossing, person) and meter_allows(site, board, link.crossing)
+
+
+@inlined
+def progress(board: Board, person: Record, walker: Record, link: Record) -> float:
+    """Metres that a step gains in S; with timed stepping, partly along someone's way instead.
+
+    All shortest ways touch a corner. So a crowd must keep to its lanes, or a street would pass no more than an alley.
+    """
+    gain = gain_of(board, person, walker, link)
+    if board.rule[0].timed and link.crossing < 0 and walker.aim == ON_ROUTE and gain > -math.inf:
+        to, heed = board.cells[link.to], HEED + HEED_IN_A_CROWD * in_crowd(person)
+        gain += heed * ((to.x - person.x) * person.way_x + (to.y - person.y) * person.way_y - gain)
+    return float64(gain)
+
+
+@inlined
+def _weigh(site: Site, board: Board, person: Record, walker: Record, first: int, end: int) -> float:
+    """Fill `weights` with the running sum, in which staying put is the first 1. Returns the whole."""
+    rule, total, best = board.rule[0], 1.0, -math.inf
+    walker.wanted = -1
+    for index in range(first, end):
+        link = board.links[index]
+        gain = progress(board, person, walker, link)
+        power = rule.attraction * (gain + (STAYING - link.length) * rule.timed)
+        if gain > 0 and power > best:
+            walker.wanted, best = index, power
+        if gain > -math.inf:
+            total += _exp(power) * _can_take(site, board, person, walker, link)
+        board.weights[index - first] = total
+    return total
+
+
+@inlined
+def _weigh_plainly(board: Board, width_class: int, walker: Record, first: int, end: int) -> float:
+    """The same for most plain steps: down a field, and away from portals. It has no branch to mispredict."""
+    attraction, until, total, best, wanted = (
+        board.rule[0].attraction,
+        board.rule[0].now + board.rule[0].dt,
+        1.0,
+        0.0,
+        -1,
+    )
+    field, fields = int64(walker.field), board.fields
+    here = fields[np.uint64(field + walker.cell)]
+    for index in range(first, end):
+        link = board.links[np.uint64(index)]
+        gain = float64(here - fields[np.uint64(field + link.to)]) if link.classes > width_class else -math.inf
+        wanted, best = index if gain > best else wanted, max(best, gain)
+        total += _exp(attraction * gain) * (board.free_at[np.uint32(link.to)] < until)
+        board.weights[np.uint64(index - first)] = total
+    walker.wanted = wanted
+    return total
+
+
+@inlined
+def pick(site: Site, board: Board, person: Record, walker: Record) -> None:
+    cell = board.cells[np.uint32(walker.cell)]
+    first, end = int64(cell.first_link), int64(cell.end_link)
+    if not board.rule[0].timed and walker.aim == ON_ROUTE and not cell.at_portal:
+        total = _weigh_plainly(board, int64(person.width_class), walker, first, end)
+    else:
+        total = _weigh(site, board, person, walker, first, end)
+    draw, passed = next_chance(person) * total, 0
+    for index in range(end - first):
+        passed += board.weights[np.uint64(index)] <= draw
+    walker.link = first + passed if draw >= 1 else -1
