@@ -71,7 +71,14 @@ def test_differences_are_paired_by_seed():
 
 
 def table(sooner=0.0, **columns):
-    calm = {"status": "finished", "left_behind": 0, "casualties": 0, "in_refuge": 0, "harm_modelled": True}
+    calm = {
+        "status": "finished",
+        "left_behind": 0,
+        "casualties": 0,
+        "in_refuge": 0,
+        "harm_modelled": True,
+        "engine": "",
+    }
     times = {"last_exit_time": np.array([100, 104, 98, 110, 101]) - sooner}
     return pd.DataFrame(calm | dict.fromkeys(("mean_panic", "peak_panic", "extreme_time"), 0) | times | columns)
 

@@ -165,24 +165,29 @@ def compare(
         typer.Option(help="Like 'crowded: people.students.count=200; dt=0.05'. May be repeated.", metavar="TEXT"),
     ] = None,
     lose_each_exit: Annotated[bool, typer.Option("--lose-each-exit", help="Shut each exit in turn.")] = False,
+    engines: Annotated[bool, typer.Option("--engines", help="Run it, or each variant, in every engine.")] = False,
     runs: Runs = 30,
     seed: Seed = None,
     settings: Settings = None,
     out: Annotated[
-        Path | None, typer.Option(help="The folder for the result.", show_default="NAME-compare-result", metavar="DIR")
+        Path | None,
+        typer.Option(
+            help="The folder for the result.", show_default="NAME-compare-result, or NAME-engines-result", metavar="DIR"
+        ),
     ] = None,
     workers: Workers = None,
     as_json: AsJson = False,
 ) -> None:
-    """Run variants of a scenario on the same seeds, and report how they differ."""
+    """Run variants of a scenario, or the engines, on the same seeds, and report how they differ."""
     from wayout.cli.studying import study
 
     finished = study(
         files,
-        out or Path(f"{files[0].stem}-compare-result"),
+        out or Path(f"{files[0].stem}-{'engines' if engines else 'compare'}-result"),
         as_json=as_json,
         variants=options.variants(variant),
         lose_each_exit=lose_each_exit,
+        engines=engines,
         runs=runs,
         overrides=options.overrides(settings, seed=seed),
         workers=workers,

@@ -17,13 +17,16 @@ if TYPE_CHECKING:
 
 
 def _findings(study: "Study") -> list[str]:
-    from wayout.report.study_answer import amount, answer
+    from wayout.report.study_answer import amount
+    from wayout.report.study_page import answer_of
     from wayout.studies.storage import ensembles_of
 
-    ensembles, lines = ensembles_of(study), [str(sentence) for sentence in answer(study)]
+    ensembles, lines = ensembles_of(study), [str(sentence) for sentence in answer_of(study)]
     moving_only = all(some.summary["movement_time_only"] for some in ensembles)
-    title = f"{study.name}{' (movement time only)' * moving_only}:"
-    if len(ensembles) == 1:
+    engines = {some.scenario.engine for some in ensembles}
+    engine = f" ({engines.pop()} engine)" if len(engines) == 1 and "continuous" not in engines else ""
+    title = f"{study.name}{engine}{' (movement time only)' * moving_only}:"
+    if isinstance(study, wayout.Ensemble):
         casualties = ensembles[0].summary["casualties"]["mean"]
         return [f"{title} {lines[0]}" + (f" Casualties: {amount(casualties)} a run." if casualties else "")]
     lines.append(f"{title} means of {len(ensembles[0].runs):,} runs each")
@@ -49,6 +52,7 @@ def study(source: Path | list[Path], out: Path, *, as_json: bool = False, **opti
     """Compare a list of files, or run an ensemble of one. Returns whether every run finished."""
     try:
         with Display("Checking") as display:
+            from wayout.studies.agreement import EngineComparison
             from wayout.studies.storage import check_folder, ensembles_of
 
             def running(done: int, total: int) -> None:
@@ -59,7 +63,7 @@ def study(source: Path | list[Path], out: Path, *, as_json: bool = False, **opti
 
             found: Study
             if isinstance(source, list):
-                check_folder(out, wayout.Comparison)
+                check_folder(out, EngineComparison if options.get("engines") else wayout.Comparison)
                 found = wayout.compare(source, progress=running, **options)
             else:
                 check_folder(out, wayout.Ensemble)

@@ -84,7 +84,8 @@ def _sheltered(result: "Result") -> list[str]:
 
 
 def outcome(result: "Result") -> str:
-    summary, name = result.summary, result.scenario.name
+    summary, name, engine = result.summary, result.scenario.name, result.scenario.engine
+    name += f" ({engine} engine)" * (engine != "continuous")
     sheltered, casualties = summary["in_refuge"], summary["casualties"]
     if result.evacuation_time is not None:
         caveat = "movement time only; one run" if summary["movement_time_only"] else "one run"

@@ -2,8 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from operator import attrgetter
 
 from wayout.scenario.distributions import Varying, describe
+from wayout.scenario.engines import FEATURES
+from wayout.scenario.feeling import SHARED_WITH_SIS
 from wayout.scenario.kinds import KINDS, Kind
 from wayout.scenario.model import Group, Scenario
 
@@ -62,6 +65,15 @@ def settings_of(group: Group, sizes: Mapping[str, int]) -> GroupSettings:
     )
 
 
+def lacking(scenario: Scenario) -> list[str]:
+    """What the continuous engine models of people, and the scenario's does not."""
+    return [
+        words
+        for feature, (words, engines) in FEATURES.items()
+        if "continuous" in engines and feature != "walking" and not scenario.models(feature)
+    ]
+
+
 @dataclass(frozen=True)
 class Change:
     section: str
@@ -72,14 +84,24 @@ class Change:
     about: str
 
 
+def _counts(scenario: Scenario, section: str, key: str) -> bool:
+    if section == "panic" and scenario.panic.model == "sis":
+        return key in SHARED_WITH_SIS
+    if section == "panic.sis" and key in ("emotion", "scene"):
+        return scenario.panic.sis.decay_model == "personal"
+    if section == "choice" and key == "congestion_factor":
+        return scenario.choice.model == "load"
+    return scenario.models("bodies") or (section, key) != ("choice", "stepping_aside")
+
+
 def changes(scenario: Scenario) -> list[Change]:
     """The numbers of the mind that differ from their defaults. Those of a model that is off mean nothing."""
-    sections = ["panic"] * (scenario.panic.model != "none") + ["harm"] * scenario.harms
+    sections = ["panic"] * (scenario.panic.model != "none") + ["panic.sis"] * (scenario.panic.model == "sis")
     found = []
-    for name in (*sections, "choice", "knowledge", "guides", "families"):
-        section = getattr(scenario, name)
+    for name in (*sections, *["harm"] * scenario.harms, "choice", "knowledge", "guides", "families"):
+        section = attrgetter(name)(scenario)
         for key, field in type(section).model_fields.items():
             if isinstance(field.default, float) and isinstance(value := getattr(section, key), float | int):
                 unit, about = (field.json_schema_extra or {}).get("unit", ""), field.description.replace("`", "")
                 found += [Change(name, key, value, field.default, unit, about)] * (value != field.default)
-    return found
+    return [change for change in found if _counts(scenario, change.section, change.key)]

@@ -55,5 +55,5 @@ def extreme(people: pd.DataFrame, density: pd.DataFrame) -> Extreme:
 
 
 def extreme_scale(density: pd.DataFrame) -> Scale:
-    step = round_step(max(density["extreme_time"].to_numpy().max(initial=0.0), 4.0), 4)
+    step = round_step(max(density["extreme_time"].dropna().to_numpy().max(initial=0.0), 4.0), 4)
     return Scale(tuple(step * index for index in range(len(EXTREME_COLOURS))), EXTREME_COLOURS)

@@ -124,11 +124,14 @@ class View:
 
     def arrow(self, portal: Entry) -> str:
         """Through a one-way door, the way that it may be passed."""
-        middle, along = np.mean(portal["line"], axis=0), np.array(portal["one_way"]) / self.scale
-        tip, across = middle + 11 * along, along[::-1] * [-4, 4]
-        return self.line([middle - 9 * along, tip]) + self.line(
-            [tip - 5 * along + across, tip, tip - 5 * along - across]
-        )
+        middle, along = np.mean(portal["line"], axis=0), np.array(portal["one_way"])
+        tip = middle + 11 * along / self.scale
+        return self.line([middle - 9 * along / self.scale, tip]) + self.arrowhead(tip, along)
+
+    def arrowhead(self, tip: Array, along: Array) -> str:
+        """`along` is a unit vector."""
+        back, across = tip - 5 * along / self.scale, along[::-1] * [-4, 4] / self.scale
+        return self.line([back + across, tip, back - across])
 
 
 @dataclass(frozen=True)

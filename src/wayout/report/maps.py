@@ -45,7 +45,8 @@ def congestion_limit(alarm: float, duration: float) -> float:
 
 
 def congestion(density: pd.DataFrame, limit: float) -> Congestion | None:
-    if density.empty:
+    """None where nobody was seen, or the engine has no density."""
+    if density["peak_density"].isna().all():
         return None
     ranked = density.sort_values(["congested_time", "peak_density"], ascending=False)
     over = ranked[ranked["congested_time"] > limit]
@@ -61,8 +62,8 @@ class Scale:
     colours: tuple[str, ...]
 
     def classes(self, values: "pd.Series[float]") -> Array:
-        """The class of each value; -1 for none."""
-        return np.searchsorted(self.limits, values.to_numpy()) - 1
+        """The class of each value; -1 for none, and for one that is missing."""
+        return np.where(values.isna(), -1, np.searchsorted(self.limits, values.to_numpy()) - 1)
 
 
 DENSITY = Scale(tuple(CONGESTED * quarter / 4 for quarter in range(5)), DENSITY_COLOURS)
@@ -112,7 +113,7 @@ def _layers(view: View, cells: pd.DataFrame, classes: Array, colours: tuple[str,
     ]
 
 
-def _homes(plan: Plan) -> tuple[dict[str, Storey], dict[str, str]]:
+def homes_of(plan: Plan) -> tuple[dict[str, Storey], dict[str, str]]:
     """The storeys, each with only the flights that lead down from it, and the storey of each floor and flight."""
     storeys = storeys_of(plan)
     for storey in storeys.values():
@@ -122,7 +123,7 @@ def _homes(plan: Plan) -> tuple[dict[str, Storey], dict[str, str]]:
 
 def floor_maps(plan: Plan, density: pd.DataFrame, limit: float, waiting: Scale) -> tuple[list[FloorMap], int]:
     """Maps of the worst floors, the worst first, and how many floors were used. A flight goes with its top floor."""
-    storeys, homes = _homes(plan)
+    storeys, homes = homes_of(plan)
     home = density["floor"].map(homes)
     tiles = density.assign(on_flight=home != density["floor"], congested=density["congested_time"] > limit)
     floors = tiles.assign(floor=home).groupby("floor", sort=False)
@@ -174,7 +175,7 @@ def tile_maps(
 
     Floors with spots come first, and then those with the highest values.
     """
-    storeys, homes = _homes(plan)
+    storeys, homes = homes_of(plan)
     home, spot_home = tiles["floor"].map(homes), spots["floor"].map(homes)
     tiles = tiles[["x", "y", column]].assign(on_flight=home != tiles["floor"])
     highest, marked = tiles[column].groupby(home).max().to_dict(), set(spot_home)

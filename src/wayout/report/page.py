@@ -1,12 +1,15 @@
 """The report of one run."""
 
+import math
 import os
 from typing import Any
 
 import pandas as pd
 
-from wayout.report import bottlenecks, charts, crush, fear, flows, leaving, maps, timeline
-from wayout.report.assumptions import changes, settings_of
+from wayout.engines import clock_of
+from wayout.engines.grid.raster import CELL
+from wayout.report import bottlenecks, charts, crush, fear, flows, leaving, maps, network, occupancy, timeline
+from wayout.report.assumptions import changes, lacking, settings_of
 from wayout.report.passages import passages_of
 from wayout.report.rendering import render, write_whole
 from wayout.report.replay import pack_replay
@@ -46,6 +49,23 @@ def _crush(result: Result, fallen: pd.DataFrame) -> dict[str, Any]:
     }
 
 
+def _network(result: Result) -> dict[str, Any] | None:
+    if result.graph is None or result.occupancy is None:
+        return None
+    graph, duration = result.graph, result.summary["simulated_time"]
+    families, fillings = network.families_of(result.plan, graph), occupancy.fillings_of(graph, result.occupancy)
+    drawn, scale = network.graph_maps(result.plan, graph), occupancy.scale_of(fillings, families)
+    return {
+        "maps": drawn,
+        "scale": scale,
+        "fillings": fillings,
+        "heat": occupancy.heat_map(families, fillings, duration, scale),
+        "busiest": occupancy.busiest(families, fillings, duration),
+        "links": network.link_rows(result.plan, graph, families),
+        "counts": occupancy.pack_counts(fillings, [node for one in drawn for node, *_ in one.nodes], duration, scale),
+    }
+
+
 def _findings(result: Result, exits: list[leaving.ExitUse], congested_after: float) -> dict[str, Any]:
     """All that is measured, for the templates."""
     people, summary, duration = result.people, result.summary, result.summary["simulated_time"]
@@ -65,6 +85,10 @@ def _findings(result: Result, exits: list[leaving.ExitUse], congested_after: flo
         "maps": floor_maps,
         "floors_used": floors_used,
         "waiting_scale": waiting,
+        "network": _network(result),
+        "step": math.prod(clock_of(result.scenario)),
+        "cell": CELL,
+        "lacking": lacking(result.scenario),
         "groups": [settings_of(group, sizes) for group in result.scenario.groups],
         "changes": changes(result.scenario),
         "kinds": {group.kind: KINDS[group.kind] for group in result.scenario.groups},
@@ -77,8 +101,8 @@ def _colours(exits: list[leaving.ExitUse]) -> dict[str, str]:
 
 def write_report(result: Result, path: str | os.PathLike[str]) -> None:
     """Write one HTML file that needs nothing else. An earlier file is replaced all at once, or not at all."""
-    duration = result.summary["simulated_time"]
-    passages = passages_of(result.plan, result.scenario.events, result.density)
+    duration, nominal = result.summary["simulated_time"], not result.scenario.models("density")
+    passages = passages_of(result.plan, result.scenario.events, None if nominal else result.density)
     exits = leaving.exit_use(result.people, passages, duration)
     measured = flows.flows(pd.concat([result.crossings, result.neck_crossings]), result.queues, passages)
     congested_after = maps.congestion_limit(result.scenario.alarm.at, duration)
@@ -100,11 +124,13 @@ def write_report(result: Result, path: str | os.PathLike[str]) -> None:
         "fear": FEAR,
         "casualties": fallen.to_dict("records"),
         "casualty_places": crush.places(fallen),
-        "tells_of_crush": summary["panic_modelled"] or summary["harm_modelled"] or summary["extreme_time"] > 0,
+        "tells_of_crush": summary["panic_modelled"] or summary["harm_modelled"] or summary["extreme_time"],
+        "nominal": nominal,
         "moments": moments,
         "version": __version__,
         # The page quotes thresholds from the modules that apply them.
-        "rules": {"queue": bottlenecks, "flow": flows, "map": maps, "crowding": crowding, "hand": calibrations},
+        "rules": {"queue": bottlenecks, "flow": flows, "map": maps, "crowding": crowding, "hand": calibrations}
+        | {"network": network, "occupancy": occupancy},
     }
     feeling = _panic(result, course, moments) | _crush(result, fallen)
     findings = render("findings.html", **shared, **feeling, **_findings(result, exits, congested_after))

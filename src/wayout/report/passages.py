@@ -69,11 +69,15 @@ def _waited_near(plan: Plan, density: pd.DataFrame) -> dict[str, float]:
     return waited
 
 
-def passages_of(plan: Plan, events: Iterable[Event], density: pd.DataFrame) -> dict[str, Passage]:
-    """Every passage by its name. An event applies to the passage of its name, or to the whole family."""
+def passages_of(plan: Plan, events: Iterable[Event], density: pd.DataFrame | None) -> dict[str, Passage]:
+    """Every passage by its name. An event applies to the passage of its name, or to the whole family.
+
+    `density` is None where places are nominal, and every queue stands at its link.
+    """
     flights = {flight["name"]: flight for flight in plan["flights"]}
     ending = {(flight["family"], flight["bottom"]): name for name, flight in flights.items()}
-    concerning, near = defaultdict(list), _waited_near(plan, density)
+    concerning = defaultdict(list)
+    near = defaultdict(lambda: math.inf) if density is None else _waited_near(plan, density)
     for order, event in enumerate(events):
         concerning[event.close or event.open].append((event.at, order, event))
     passages: dict[str, Passage] = {}

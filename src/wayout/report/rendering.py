@@ -43,6 +43,10 @@ def plain(number: float) -> str:
     return f"{round(number, 3) + 0.0:.3f}".rstrip("0").rstrip(".")
 
 
+def signed(number: float, digits: int) -> str:
+    return f"{number:+,.{digits}f}".replace("-", "−") if number else "0"
+
+
 def count(number: float) -> str:
     return f"{number:,.0f}"
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from wayout.compiled import Array
+from wayout.engines import clock_of
 from wayout.report.charts import colour
 from wayout.report.fear import PANIC
 from wayout.report.leaving import from_the_top
@@ -131,7 +132,7 @@ def pack_replay(
         return None
     surfaces = [surface["name"] for surface in (*result.plan["floors"], *result.plan["flights"])]
     facts, people = _facts(result, passages, surfaces, exits), result.people
-    record, most = max(result.record, result.scenario.dt), MOST_SAMPLES
+    record, most = max(result.record, clock_of(result.scenario)[0]), MOST_SAMPLES
     spared, never = _spared(people, spare), facts["duration"] + 1
     steps = {"x": POSITION_STEP, "y": POSITION_STEP, "speed": SPEED_STEP, "panic": PANIC_STEP, "times": 0.001}
     for _ in range(8):

@@ -14,7 +14,7 @@ MOST_LINES = 2_000_000
 """That a browser unpacks in a moment."""
 _STRESSED = {"changed exit": "turn", "changed route": "turn", "panicked": "bad", "hurt": "bad", "fell": "bad"}
 _TRAITS = ["group", "kind", "style"]
-_STEPS = {"speed": 0.01, "distance": 0.1, "waiting_time": 1, "extreme_time": 1}
+_STEPS = {"speed": 0.01, "distance": 0.1, "waiting_time": 1}
 
 
 def _lines(result: Result, people: pd.DataFrame) -> pd.DataFrame:
@@ -86,9 +86,10 @@ def _packed(result: Result, people: pd.DataFrame) -> str:
         "sentences": [[wording.line(*parts), _STRESSED.get(parts[0], "")] for parts in sentences],
         "traits": [dict(zip(_TRAITS, parts, strict=True)) for parts in traits],
         "sources": wording.SOURCES,
-        "panicsAbove": 1 - result.scenario.panic.rationality,
+        "panicsAbove": result.scenario.panic.panicking,
     }
     steps = _STEPS | ({"health": 0.01} if summary["harm_modelled"] else {}) | {"changes": 1}
+    steps |= {"extreme_time": 1} if result.scenario.models("density") else {}
     columns: dict[str, tuple[Array, float]] = {
         "id": (people["id"].to_numpy(), 1),
         "trait": (trait, 1),

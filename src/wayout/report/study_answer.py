@@ -8,7 +8,6 @@ from wayout.studies.comparisons import Comparison
 from wayout.studies.contrasts import Contrast
 from wayout.studies.ensembles import Ensemble
 from wayout.studies.intervals import Estimate
-from wayout.studies.storage import Study
 
 MOST_TOLD = 3
 """Variants. With more, only the best and the worst get a sentence."""
@@ -38,6 +37,10 @@ class Sentence:
 def amount(number: float) -> str:
     """A mean number of people. It never rounds some to none."""
     return f"{number:.1g}" if 0 < abs(number) < 0.1 else f"{round(number, 1) + 0.0:,.1f}".removesuffix(".0")
+
+
+def listed(parts: list[str]) -> str:
+    return ", and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
 def endings(ensemble: Ensemble) -> str:
@@ -87,8 +90,9 @@ def _of_pair(comparison: Comparison, pair: Contrast) -> Sentence:
         times.append(f"the time varies {factor:.1f} times {'more' if side > 0 else 'less'} between runs")
     # What decided the verdict comes first.
     grounds = losses + times if pair.doubt or pair.differences["left_behind"].side() else times + losses
-    listed = ", and ".join(filter(None, [", ".join(grounds[:-1]), *grounds[-1:]]))
-    return Sentence(claim, (f", since {pair.doubt}" if pair.doubt else "") + (f": {listed}." if listed else "."))
+    return Sentence(
+        claim, (f", since {pair.doubt}" if pair.doubt else "") + (f": {listed(grounds)}." if grounds else ".")
+    )
 
 
 def _of_comparison(comparison: Comparison) -> list[Sentence]:
@@ -138,5 +142,5 @@ def _of_ensemble(ensemble: Ensemble) -> list[Sentence]:
     return [Sentence(f"{claim} on average", f" over {runs} runs ({interval}). {tail}")]
 
 
-def answer(study: Study) -> list[Sentence]:
+def answer(study: Comparison | Ensemble) -> list[Sentence]:
     return _of_comparison(study) if isinstance(study, Comparison) else _of_ensemble(study)

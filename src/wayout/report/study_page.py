@@ -10,10 +10,12 @@ import pandas as pd
 
 from wayout.report import study_answer, study_charts
 from wayout.report.charts import colour
+from wayout.report.engine_answer import accord, engine_answer
 from wayout.report.page import write_report
-from wayout.report.rendering import render, write_whole
+from wayout.report.rendering import render, signed, write_whole
 from wayout.report.study_maps import panic_maps
 from wayout.results.storage import REPORT
+from wayout.studies.agreement import EngineComparison
 from wayout.studies.comparisons import Comparison
 from wayout.studies.ensembles import Ensemble
 from wayout.studies.samples import Job, simulate
@@ -24,38 +26,44 @@ RECORD = 0.5
 MOST_EXITS = 12
 
 
-def _signed(number: float, digits: int) -> str:
-    return f"{number:+,.{digits}f}".replace("-", "−") if number else "0"
-
-
 def _exits(ensembles: list[Ensemble]) -> tuple[list[str], int]:
     """The busiest exits, in the order of the scenario, and how many there are."""
     people = pd.DataFrame([some.summary["exits"] for some in ensembles]).max()
     return list(people.index[people.rank(method="first", ascending=False) <= MOST_EXITS]), len(people)
 
 
+def answer_of(study: Study) -> list[study_answer.Sentence]:
+    return engine_answer(study) if isinstance(study, EngineComparison) else study_answer.answer(study)
+
+
 def _page(study: Study) -> str:
     ensembles = ensembles_of(study)
     unfinished = sum(some.unfinished for some in ensembles)
     measure = "last_exit_time" if unfinished else "evacuation_time"
+    engines = study if isinstance(study, EngineComparison) else None
+    # Each variant has charts of its own, in which an engine keeps its colour.
+    charted = {name: list(each.values()) for name, each in engines.variants.items()} if engines else {"": ensembles}
     return render(
         "study.html",
         name=study.name,
         ensembles=ensembles,
-        colours={some.name: colour(index) for index, some in enumerate(ensembles)},
+        engines=engines,
+        colours={some.name: colour(index) for group in charted.values() for index, some in enumerate(group)},
         contrasts=study.contrasts if isinstance(study, Comparison) else [],
-        answer=study_answer.answer(study),
+        answer=answer_of(study),
+        accord=accord,
         unfinished=unfinished,
         measure=measure,
         time_label=study_answer.TIME_LABELS[measure],
+        time_labels=study_answer.TIME_LABELS,
         time_strips=study_charts.time_strips(ensembles, measure),
-        evacuation_chart=study_charts.evacuation_chart(ensembles),
-        panic_chart=study_charts.panic_chart(ensembles),
+        evacuation_charts=list(map(study_charts.evacuation_chart, charted.values())),
+        panic_charts=list(filter(None, map(study_charts.panic_chart, charted.values()))),
         panic_maps=panic_maps(ensembles),
         exits=_exits(ensembles),
         amount=study_answer.amount,
         endings=study_answer.endings,
-        signed=_signed,
+        signed=signed,
         written=lambda value: json.dumps(value, ensure_ascii=False),
         version=__version__,
     )

@@ -6,6 +6,7 @@ import pandas as pd
 from wayout.building import Building
 from wayout.building.arrays import Ways, constants, record
 from wayout.compiled import Array, kernel
+from wayout.results.labels import labels
 from wayout.state import State
 from wayout.state.minds import FEAR
 from wayout.state.people import CHECKING_OUT, LEAVING, QUEUEING, SHELTERED, WALKING
@@ -37,20 +38,20 @@ def _sample(
     limits: Array,
     interval: float,
 ) -> None:
-    count_people(floor, people, 1)
     now, limit = mood[0], limits[0]
+    if limit.has_density:
+        count_people(floor, people, 1)
     for index in range(len(people)):
         person, panic = people[index], minds[index].panic
         if person.activity >= LEAVING:
             continue
-        tile, density = (
-            tile_at(floor.grids[person.zone], person.x, person.y),
-            density_at(floor, person.zone, person.x, person.y),
-        )
-        tally, share = tallies[tile], interval / floor.tiles[tile].count
-        tally.peak = max(tally.peak, density)
-        tally.congested += share * (density > CONGESTED)
-        tally.extreme += share * (density > limit.extreme)
+        tile, density = tile_at(floor.grids[person.zone], person.x, person.y), 0.0
+        tally = tallies[tile]
+        if limit.has_density:
+            density, share = density_at(floor, person.zone, person.x, person.y), interval / floor.tiles[tile].count
+            tally.peak = max(tally.peak, density)
+            tally.congested += share * (density > CONGESTED)
+            tally.extreme += share * (density > limit.extreme)
         if person.activity >= SHELTERED:
             continue
         waited[index].extreme += interval * (density > limit.extreme)
@@ -67,7 +68,13 @@ def _sample(
             if station >= 0 and ways.vertices[station].gate >= 0:
                 queued[ways.gates[ways.vertices[station].gate].crossing] += 1
     now.mean /= max(now.inside, 1)
-    count_people(floor, people, -1)
+    if limit.has_density:
+        count_people(floor, people, -1)
+
+
+def _counted(sizes: Array) -> tuple[Array, Array]:
+    """For blocks of these sizes, one after the other: the block of each row, and its number within that."""
+    return np.arange(len(sizes)).repeat(sizes), np.arange(sizes.sum()) - (sizes.cumsum() - sizes).repeat(sizes)
 
 
 class Crowding:
@@ -77,9 +84,21 @@ class Crowding:
         self._building, self._state = building, state
         self._floor, scenario = tiles_for(building), building.layout.scenario
         self._tallies = np.zeros(len(self._floor.tiles), _TALLY)
-        self._limits = constants(extreme=scenario.harm.extreme_density, panicking=scenario.panic.panicking)
+        self._has_density = scenario.models("density")
+        self._limits = constants(
+            extreme=scenario.harm.extreme_density, panicking=scenario.panic.panicking, has_density=self._has_density
+        )
         self._moods: list[Array] = []
-        self._queues: list[tuple[Array, Array, Array]] = [(np.zeros(0), np.zeros(0, int), np.zeros(0, np.int32))]
+        self._queues: list[tuple[float, float, Array, Array]] = []
+        """The time and the interval of each sample, the places with a queue, and their people."""
+        places: dict[tuple[str, str], int] = {}
+        self._place_of = np.array(
+            [
+                places.setdefault((building.portals[portal].name, building.surfaces[surface].name), len(places))
+                for portal, surface in building.places.crossings[["portal", "from_surface"]].tolist()
+            ]
+        )
+        self._places = list(places)
         self.due_at, self.interval = 0.0, INTERVAL
         leaps = state.beat > 1 and scenario.panic.model == "none"
         self._longest = len(state.people) // PEOPLE_PER_SECOND * INTERVAL * leaps
@@ -106,23 +125,21 @@ class Crowding:
                 self._limits,
                 self.interval,
             )
-            if len(where := np.flatnonzero(queued)):
-                times = np.arange(state.time, self.due_at - INTERVAL / 2, INTERVAL)
-                places, sizes = np.tile(where, len(times)), np.tile(queued[where], len(times))
-                self._queues.append((times.repeat(len(where)), places, sizes))
+            sizes = np.bincount(self._place_of, queued)
+            self._queues.append((state.time, self.interval, where := np.flatnonzero(sizes), sizes[where]))
 
-    def queues(self) -> pd.DataFrame:
-        building = self._building
-        time, crossing, people = map(np.concatenate, zip(*self._queues, strict=True))
-        facts = building.places.crossings[crossing]
-        names = np.array([portal.name for portal in building.portals], object)[facts["portal"]]
-        floors = np.array([surface.name for surface in building.surfaces], object)[facts["from_surface"]]
-        table = pd.DataFrame({"time": time, "name": names, "floor": floors, "people": people})
-        return (
-            table.astype({"name": str, "floor": str})
-            .groupby(["time", "name", "floor"], as_index=False, sort=False)
-            .sum()
-        )
+    def queues(self, end: float) -> pd.DataFrame:
+        """A sample is repeated for each second that it stands for, up to `end`."""
+        taken, intervals, places, sizes = zip(*self._queues, strict=True)
+        lengths = np.array(list(map(len, places)))
+        repeats = (np.minimum(np.array(intervals) - INTERVAL, end - np.array(taken)) // INTERVAL + 1).clip(0)
+        sample, second = _counted(repeats.astype(int))
+        moment, row = _counted(lengths[sample])
+        row += (lengths.cumsum() - lengths)[sample][moment]
+        place = np.concatenate(places)[row]
+        name, floor = (labels(names, place) for names in zip(*self._places, strict=True))
+        time, people = (np.array(taken)[sample] + second * INTERVAL)[moment], np.concatenate(sizes).astype(np.int32)
+        return pd.DataFrame({"time": time, "name": name, "floor": floor, "people": people[row]}, copy=False)
 
     def panic(self) -> pd.DataFrame:
         moods = np.concatenate(
@@ -131,13 +148,12 @@ class Crowding:
         return pd.DataFrame(moods[moods["inside"] > 0]).round(3)
 
     def density(self) -> pd.DataFrame:
-        building, used = self._building, np.flatnonzero(self._tallies["peak"])
+        building, used = self._building, np.flatnonzero(self._tallies["peak"] + self._tallies["stay"])
         zone = np.searchsorted(self._floor.grids["first"], used, side="right") - 1
         grid, tiles, surface = self._floor.grids[zone], self._tallies[used], building.ways.zones["surface"][zone]
         row, column = np.divmod(used - grid["first"], grid["columns"])
         x, y = building.to_plan(surface, grid["x0"] + column + 0.5, grid["y0"] + row + 0.5).round(3).T
-        floors = pd.array(np.array([surface.name for surface in building.surfaces], object)[surface], str)
-        table = pd.DataFrame({"floor": floors, "x": x, "y": y, "area": self._floor.tiles["area"][used]})
+        table = pd.DataFrame({"floor": surface, "x": x, "y": y, "area": self._floor.tiles["area"][used]})
         table = table.assign(
             peak_density=tiles["peak"], congested_time=tiles["congested"], extreme_time=tiles["extreme"]
         )
@@ -147,5 +163,8 @@ class Crowding:
         summed = ("area", "waiting_time", "person_time", "mean_panic")
         merged = {column: "sum" if column in summed else "max" for column in table.columns[3:]}
         table = table.groupby(["floor", "x", "y"], as_index=False, sort=False).agg(merged)
+        table["floor"] = labels([surface.name for surface in building.surfaces], table["floor"].to_numpy())
         table["mean_panic"] /= table["person_time"].clip(lower=INTERVAL)
+        if not self._has_density:
+            table[["peak_density", "congested_time", "extreme_time"]] = np.nan
         return table.astype(dict.fromkeys(merged, float)).round(3)

@@ -8,38 +8,22 @@ import numpy as np
 import pandas as pd
 
 from wayout.building import Building
-from wayout.building.arrays import DOORWAY, EXIT_AREA, OUTSIDE, THROUGH
+from wayout.building.arrays import THROUGH
 from wayout.building.plan import Plan, plan_of
 from wayout.compiled import Array
 from wayout.results.crowding import Crowding
 from wayout.results.frames import Frames, FrameWriter
+from wayout.results.labels import labels
+from wayout.results.log import Log, Logger, clear_times, crossings_table
+from wayout.results.occupancy import LazyTraffic
 from wayout.results.result import Result, Status
 from wayout.scenario import Scenario
 from wayout.state import State
 from wayout.state.minds import EVENTS, FELL, HURT_HEALTH, REACHED_REFUGE, REASONS, SOURCES, STORY, STYLES
-from wayout.state.people import CROSSED, EXPECTED, FALLEN, LEAVING, SHELTERED
+from wayout.state.people import EXPECTED, FALLEN, LEAVING, SHELTERED
 
 MOST_IDS_LISTED = 20
 _OUTCOMES = ["evacuated", "inside", "trapped", "expected", "refuge", "casualty"]
-
-
-class _Log:
-    """A growing list of crossings."""
-
-    def __init__(self) -> None:
-        self._bytes = bytearray()
-
-    def extend(self, rows: Array) -> None:
-        if len(rows):
-            self._bytes += rows.tobytes()
-
-    def rows(self) -> Array:
-        return np.frombuffer(bytes(self._bytes), CROSSED)
-
-
-def _labels(names: list[str], index: Array) -> Any:
-    """The name for each index; missing where it is -1."""
-    return pd.Series(names, dtype=str).reindex(index).array
 
 
 class Recorder:
@@ -50,8 +34,8 @@ class Recorder:
         self._frames = None if record is None else FrameWriter(building, state, record, folder)
         self._folder = folder
         self._crowding = Crowding(building, state)
-        self._crossed, self._taken = _Log(), _Log()
-        self._start = state.people[["surface", "x", "y", "family"]].copy()
+        self._logger = Logger(building, state)
+        self._start = state.people[["surface", "zone", "x", "y", "family"]].copy()
         self.observe()
 
     @property
@@ -64,8 +48,7 @@ class Recorder:
         return self._crowding.interval
 
     def observe(self) -> None:
-        self._crossed.extend(self._state.crossed)
-        self._taken.extend(self._state.taken)
+        self._logger.observe()
         self._crowding.observe()
         if self._frames:
             self._frames.observe()
@@ -74,35 +57,38 @@ class Recorder:
         """The run so far. If this is its `last` moment, those still inside get a frame."""
         if self._frames and last:
             self._frames.observe(now=True)
-        log = self._log()
-        people = self.people(trapped)
+        building, log = self._building, self._logger.log()
+        people = self._people(trapped, log)
         last_exit = None if people["exit_time"].isna().all() else float(people["exit_time"].max())
         evacuated, exits = int(people["exit_time"].notna().sum()), people["exit"].value_counts()
         casualties = int((people["outcome"] == "casualty").sum())
         end = float(people[["exit_time", "refuge_time"]].max(axis=None)) if status == "finished" else None  # type: ignore[arg-type]
-        panics = scenario.panic.model != "none"
+        duration, panics = self._state.time if end is None else end, scenario.panic.model != "none"
+        hurt = int(((people["health"] < HURT_HEALTH) & (people["outcome"] != "casualty")).sum())
         summary = {
             "status": status,
             "evacuation_time": end,
             "last_exit_time": last_exit,
-            "simulated_time": self._state.time if end is None else end,
+            "simulated_time": duration,
             "movement_time_only": bool(
                 not (people["start_time"] > np.maximum(self._state.people["entry_time"], scenario.alarm.at)).any()
             ),
             "placed": len(people),
             "evacuated": evacuated,
-            "casualties": casualties,
+            "casualties": casualties if scenario.models("crush") else None,
             "remaining": len(people) - evacuated - casualties,
             "in_refuge": int((people["outcome"] == "refuge").sum()),
             "trapped": int(trapped.sum()),
-            "exits": {p.name: int(exits.get(p.name, 0)) for p in self._building.portals if p.kind == "exit"},
+            "exits": {p.name: int(exits.get(p.name, 0)) for p in building.portals if p.kind == "exit"},
             "panic_modelled": panics,
             "harm_modelled": scenario.harms,
+            "density_modelled": scenario.models("density"),
             "peak_panic": float(people["peak_panic"].max()),
             "panicked": int((self._state.minds["peak_panic"] > scenario.panic.panicking).sum()),
-            "hurt": int(((people["health"] < HURT_HEALTH) & (people["outcome"] != "casualty")).sum()),
-            "extreme_time": float(people["extreme_time"].sum()),
-            "clear_times": self._clear_times(log),
+            "hurt": hurt if scenario.models("crush") else None,
+            "extreme_time": float(people["extreme_time"].sum()) if scenario.models("density") else None,
+            "sample_interval": self._crowding.interval,
+            "clear_times": clear_times(building, self._state.people, log),
             "left": self._left(people),
             "seed": scenario.seed,
             "engine": scenario.engine,
@@ -114,23 +100,27 @@ class Recorder:
             scenario=scenario,
             plan=self._plan,
             people=people,
-            crossings=self._crossings(log, ("door", "exit", "top")),
-            neck_crossings=self._crossings(log, ("neck",)),
-            queues=self._crowding.queues(),
+            crossings=crossings_table(building, log, ("door", "exit", "top")),
+            neck_crossings=crossings_table(building, log, ("neck",)),
+            queues=self._crowding.queues(duration),
             density=self._crowding.density(),
             story=self._story_table(),
             panic=self._crowding.panic(),
             frames=self._frames.flush() if self._frames else Frames(self._folder or Path(), (), 0),
             record=self._record,
+            _traffic=self._traffic(log) if scenario.models("graph") else None,
         )
 
     def people(self, trapped: Array) -> pd.DataFrame:
-        building, people, log = self._building, self._state.people, self._log()
-        crossings, groups = building.places.crossings, building.layout.scenario.groups
+        return self._people(trapped, self._logger.log())
+
+    def _people(self, trapped: Array, log: Log) -> pd.DataFrame:
+        building, people, scenario = self._building, self._state.people, self._building.layout.scenario
+        crossings, groups = building.places.crossings, scenario.groups
         minds, story = self._state.minds, self._story()
-        exits = log[crossings["kind"][log["crossing"]] != THROUGH]
+        exits = log.of(crossings["kind"] != THROUGH)
         exit_portal, exit_time = np.full(len(people), -1), np.full(len(people), np.nan)
-        exit_portal[exits["person"]], exit_time[exits["person"]] = crossings["portal"][exits["crossing"]], exits["time"]
+        exit_portal[exits.person], exit_time[exits.person] = crossings["portal"][exits.crossing], exits.time
         inside, floors = people["activity"] < LEAVING, [surface.name for surface in building.surfaces]
         start = building.to_plan(self._start["surface"], self._start["x"], self._start["y"]).round(3)
         now = np.where(inside[:, None], building.to_plan(people["surface"], people["x"], people["y"]).round(3), np.nan)
@@ -143,36 +133,37 @@ class Recorder:
             ends[event][:, rows["person"]] = rows["portal"], rows["time"].round(3)
         portals = [portal.name for portal in building.portals]
         kinds = [group.kind for group in groups] + ["guide"]
+        crush, density = (1.0 if scenario.models(feature) else np.nan for feature in ("crush", "density"))
         return pd.DataFrame(
             {
                 "id": np.arange(len(people), dtype=np.int32),
-                "group": _labels([group.name for group in groups], people["group"]),
-                "kind": _labels(kinds, np.where(people["guide"], len(groups), people["group"])),
+                "group": labels([group.name for group in groups], people["group"]),
+                "kind": labels(kinds, np.where(people["guide"], len(groups), people["group"])),
                 "family": pd.Series(self._start["family"], dtype="Int32").where(self._start["family"] >= 0),
-                "style": _labels(list(STYLES), minds["style"]),
+                "style": labels(list(STYLES), minds["style"]),
                 "speed": people["free_speed"],
                 "radius": people["radius"].astype(float).round(4),
                 "entry_time": np.where(people["activity"] == EXPECTED, np.nan, people["entry_time"]),
                 "start_time": np.where(people["activity"] == EXPECTED, np.nan, people["start_time"]),
-                "start_floor": _labels(floors, self._start["surface"]),
+                "start_floor": labels(floors, self._start["surface"]),
                 "start_x": start[:, 0],
                 "start_y": start[:, 1],
-                "exit": _labels(portals, exit_portal),
+                "exit": labels(portals, exit_portal),
                 "exit_time": exit_time,
-                "outcome": _labels(_OUTCOMES, outcome),
-                "refuge": _labels(portals, ends[REACHED_REFUGE][0].astype(int)),
+                "outcome": labels(_OUTCOMES, outcome),
+                "refuge": labels(portals, ends[REACHED_REFUGE][0].astype(int)),
                 "refuge_time": ends[REACHED_REFUGE][1],
                 "casualty_time": ends[FELL][1],
                 "distance": people["walked"].astype(float).round(2),
                 "waiting_time": self._crowding.waited["queueing"].astype(float),
-                "extreme_time": self._crowding.waited["extreme"].astype(float),
+                "extreme_time": self._crowding.waited["extreme"].astype(float) * density,
                 "changes": people["changes"],
-                "peak_load": people["peak_load"].astype(float).round(3),
-                "health": minds["health"].astype(float).round(3),
+                "peak_load": people["peak_load"].astype(float).round(3) * crush,
+                "health": minds["health"].astype(float).round(3) * crush,
                 "panic": minds["panic"].astype(float).round(3),
                 "peak_panic": minds["peak_panic"].astype(float).round(3),
                 **{f"panic_from_{name}": minds["raised"][:, k].round(3) for k, name in enumerate(SOURCES)},
-                "floor": _labels(floors, np.where(inside, people["surface"], -1)),
+                "floor": labels(floors, np.where(inside, people["surface"], -1)),
                 "x": now[:, 0],
                 "y": now[:, 1],
             }
@@ -190,9 +181,9 @@ class Recorder:
             {
                 "id": rows["person"],
                 "time": rows["time"].round(3),
-                "event": _labels(list(EVENTS), rows["event"]),
-                "why": _labels(list(REASONS), rows["why"]),
-                "name": _labels([portal.name for portal in self._building.portals], rows["portal"]),
+                "event": labels(list(EVENTS), rows["event"]),
+                "why": labels(list(REASONS), rows["why"]),
+                "name": labels([portal.name for portal in self._building.portals], rows["portal"]),
                 "panic": rows["panic"].round(2),
             }
         )
@@ -201,36 +192,10 @@ class Recorder:
     def _plan(self) -> Plan:
         return plan_of(self._building)
 
-    def _log(self) -> Array:
-        """Every portal passed and every exit taken, in the order of time, to the millisecond."""
-        crossed = self._crossed.rows()
-        crossed = crossed[np.isin(self._building.places.crossings["kind"][crossed["crossing"]], (THROUGH, DOORWAY))]
-        log = np.concatenate([crossed, self._taken.rows()])
-        log["time"] = log["time"].round(3)
-        return log[np.lexsort((log["person"], log["time"]))]
-
-    def _crossings(self, log: Array, kinds: tuple[str, ...]) -> pd.DataFrame:
-        portals, facts = self._building.portals, self._building.places.crossings
-        log = log[np.array([portal.kind in kinds for portal in portals])[facts["portal"][log["crossing"]]]]
-        portal, direction = facts["portal"][log["crossing"]], facts["direction"][log["crossing"]]
-        usual = np.where(np.bincount(portal, direction, len(portals)) < 0, -1, 1)
-        names = _labels([portal.name for portal in portals], portal)
-        return pd.DataFrame(
-            {"name": names, "id": log["person"], "time": log["time"], "direction": direction * usual[portal]}
-        )
-
-    def _clear_times(self, log: Array) -> dict[str, float | None]:
-        """When the last person left each floor and flight: None if someone is still there, 0 if nobody ever was."""
-        building, people = self._building, self._state.people
-        facts, times = building.places.crossings[log["crossing"]], np.zeros(len(building.surfaces))
-        leaving = (facts["surface"] != facts["from_surface"]) | (facts["kind"] == EXIT_AREA)
-        np.maximum.at(times, facts["from_surface"][leaving], log["time"][leaving])
-        occupied = np.bincount(people["surface"][people["activity"] < LEAVING], minlength=len(times))
-        return {
-            surface.name: None if occupied[index] else float(times[index])
-            for index, surface in enumerate(building.surfaces)
-            if surface.kind != OUTSIDE
-        }
+    def _traffic(self, log: Log) -> LazyTraffic:
+        entered = self._state.people["activity"] != EXPECTED
+        zones, times = self._start["zone"][entered], self._state.people["entry_time"][entered]
+        return LazyTraffic(self._building, log, zones, times)
 
     def _left(self, people: pd.DataFrame) -> list[dict[str, Any]]:
         """Who is still inside, zone by zone, the largest crowd first."""

@@ -13,6 +13,7 @@ import pandas as pd
 from wayout.building.plan import Plan
 from wayout.results import storage
 from wayout.results.frames import Frames
+from wayout.results.occupancy import Graph, LazyTraffic, Traffic
 from wayout.results.storage import ResultError
 from wayout.scenario import Scenario
 from wayout.version import __version__
@@ -42,6 +43,7 @@ class Result:
     """Seconds between frames."""
     version: str = __version__
     """Of the Wayout that made it."""
+    _traffic: Traffic | LazyTraffic | None = None
 
     @property
     def status(self) -> Status:
@@ -60,6 +62,16 @@ class Result:
     def trajectories(self) -> pd.DataFrame:
         """All frames, read on first use. For a run too large for memory, use `trajectory_parts`."""
         return self.frames.read()
+
+    @property
+    def graph(self) -> Graph | None:
+        """The `nodes` and `links` that the network engine ran on; None for the other engines."""
+        return self._traffic.graph if self._traffic else None
+
+    @property
+    def occupancy(self) -> pd.DataFrame | None:
+        """The people in each node of `graph`, whenever their number changes; None for the other engines."""
+        return self._traffic.occupancy if self._traffic else None
 
     def trajectory_parts(self) -> Iterator[pd.DataFrame]:
         """The frames in pieces of about half a million rows, in the order of time. No frame is split."""
@@ -83,9 +95,19 @@ class Result:
             getattr(self, name).to_parquet(folder / f"{name}.parquet", index=False)
         storage.write_json(folder / "scenario.json", self.scenario.to_dict())
         storage.write_json(folder / "plan.json", self.plan)
+        if self.occupancy is not None:
+            self.occupancy.to_parquet(folder / storage.OCCUPANCY, index=False)
+            storage.write_json(folder / storage.GRAPH, self.graph)
         frames = {"record": self.record, "rows": self.frames.rows, "parts": self.frames.parts}
         storage.write_manifest(
-            folder, {"wayout": self.version, "seed": self.seed, "summary": self.summary, "frames": frames}
+            folder,
+            {
+                "wayout": self.version,
+                "seed": self.seed,
+                "summary": self.summary,
+                "frames": frames,
+                "graph": bool(self.graph),
+            },
         )
 
     @classmethod
@@ -93,7 +115,10 @@ class Result:
         """Read a saved result. What a killed run left opens as `interrupted`."""
         found, manifest = storage.find(Path(folder).absolute())
         try:
-            frames = manifest["frames"]
+            frames, traffic = manifest["frames"], None
+            if manifest.get("graph"):
+                graph = json.loads((found / storage.GRAPH).read_bytes())
+                traffic = Traffic(graph, pd.read_parquet(found / storage.OCCUPANCY))
             return cls(
                 summary=manifest["summary"],
                 scenario=Scenario.model_validate(json.loads((found / "scenario.json").read_bytes())),
@@ -101,6 +126,7 @@ class Result:
                 frames=Frames(found, tuple(frames["parts"]), frames["rows"]),
                 record=frames["record"],
                 version=manifest["wayout"],
+                _traffic=traffic,
                 **{name: pd.read_parquet(found / f"{name}.parquet") for name in _TABLES},
             )
         except (OSError, ValueError, KeyError) as error:

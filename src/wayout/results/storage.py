@@ -12,6 +12,8 @@ FORMAT = 1
 MANIFEST = "result.json"
 FRAMES = "trajectories"
 REPORT = "report.html"
+GRAPH = "graph.json"
+OCCUPANCY = "occupancy.parquet"
 
 _MARK = "wayout result"
 _RUNNING = "unfinished-"
@@ -60,6 +62,9 @@ def _settle(folder: Path) -> None:
                 continue
             if path.name == MANIFEST:
                 (folder / REPORT).unlink(missing_ok=True)  # It tells of the earlier result.
+                if (_manifest(folder) or {}).get("graph") and not (_manifest(ready) or {}).get("graph"):
+                    for name in (GRAPH, OCCUPANCY):
+                        (folder / name).unlink(missing_ok=True)
             path.replace(folder / path.name)
         ready.rmdir()
 

@@ -3,16 +3,17 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
-from typing import Any
+from typing import Any, Literal, TypedDict, Unpack, overload
 
 import pandas as pd
 
+from wayout.scenario import Problem, ScenarioError
 from wayout.scenario.validation import Source
-from wayout.studies.contrasts import Contrast, contrast
+from wayout.studies.agreement import EngineComparison, compare_engines
+from wayout.studies.contrasts import Contrast, contrast, pairs_of
 from wayout.studies.ensembles import Ensemble, Progress, check_arguments, run_variants, with_seed
 from wayout.studies.intervals import finite
-from wayout.studies.variants import Changes, variants_of
+from wayout.studies.variants import Changes, Variant, variants_of
 
 _COLUMNS = ["variant", "against", "verdict", "measure", "value", "low", "high", "beyond_noise"]
 
@@ -43,8 +44,7 @@ class Comparison:
     @cached_property
     def contrasts(self) -> list[Contrast]:
         """Each variant against the first, and then each against the one before it."""
-        first, *rest = self.variants
-        return [self.contrast(name, first) for name in rest] + [self.contrast(b, a) for a, b in pairwise(rest)]
+        return [self.contrast(*pair) for pair in pairs_of(list(self.variants))]
 
     def _differences(self) -> list[dict[str, Any]]:
         rows = []
@@ -86,22 +86,49 @@ def _sound(variants: object) -> bool:
     )
 
 
+class _Options(TypedDict, total=False):
+    lose_each_exit: bool
+    runs: int
+    seed: int | None
+    overrides: Changes | None
+    workers: int | None
+    progress: Progress | None
+
+
+@overload
 def compare(
     scenario: Source | Sequence[Source],
     variants: Mapping[str, Changes] | None = None,
     *,
+    engines: Literal[False] = False,
+    **options: Unpack[_Options],
+) -> Comparison: ...
+@overload
+def compare(
+    scenario: Source | Sequence[Source],
+    variants: Mapping[str, Changes] | None = None,
+    *,
+    engines: Literal[True],
+    **options: Unpack[_Options],
+) -> EngineComparison: ...
+def compare(
+    scenario: Source | Sequence[Source],
+    variants: Mapping[str, Changes] | None = None,
+    *,
+    engines: bool = False,
     lose_each_exit: bool = False,
     runs: int = 30,
     seed: int | None = None,
     overrides: Changes | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
-) -> Comparison:
+) -> Comparison | EngineComparison:
     """Run variants of a scenario on the same seeds, and estimate how they differ.
 
     By default these are the scenario's own `variants`. Otherwise the scenario as written stands against the other
     scenarios of a list, against `variants` such as `{"crowded": {"people.students.count": 200}}`, and with
     `lose_each_exit` against itself with each exit shut in turn. `overrides` apply to all, before their own changes.
+    With `engines`, the scenario or each variant runs in every engine that takes it.
     Every variant is checked before the first run. The other arguments are those of `ensemble`.
     """
     check_arguments(runs, 2, seed, workers)
@@ -111,6 +138,15 @@ def compare(
     sources = list(scenario) if isinstance(scenario, Sequence) and not isinstance(scenario, str) else [scenario]
     if not sources:
         raise ValueError("there is nothing to compare; give at least one scenario")
-    checked = variants_of(sources, variants, lose_each_exit, with_seed(overrides, seed))
+    shared = with_seed(overrides, seed)
+    if engines:
+        if "engine" in shared:
+            raise ScenarioError([Problem(("engine",), "a comparison of engines runs them all, so it cannot be set")])
+
+        def variants_in(engine: str) -> list[Variant]:
+            return variants_of(sources, variants, lose_each_exit, shared | {"engine": engine}, alone=True)
+
+        return compare_engines(variants_in, runs, workers, progress)
+    checked = variants_of(sources, variants, lose_each_exit, shared)
     ensembles = run_variants(checked, runs, workers, progress)
     return Comparison(checked[0].scenario.name, {some.name: some for some in ensembles})

@@ -1,6 +1,7 @@
 """One variant against another, seed by seed, and which of them is better."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal, TypeAlias
 
 import pandas as pd
@@ -33,6 +34,11 @@ class Contrast:
         return self.differences.get(self.time_measure)
 
 
+def pairs_of(names: list[str]) -> list[tuple[str, str]]:
+    """Each variant with the first, and then each with the one before it."""
+    return [(name, names[0]) for name in names[1:]] + [(later, earlier) for earlier, later in pairwise(names[1:])]
+
+
 def _flattered(runs: pd.DataFrame, other: pd.DataFrame) -> str:
     """Why these runs might be quicker than the others without being better; empty if there is no such reason."""
     if runs["left_behind"].sum() > other["left_behind"].sum() or runs["casualties"].sum() > other["casualties"].sum():
@@ -48,6 +54,8 @@ def _flattered(runs: pd.DataFrame, other: pd.DataFrame) -> str:
 
 def _judge(own: pd.DataFrame, base: pd.DataFrame, found: dict[str, Estimate], measure: str) -> tuple[Verdict, str]:
     """People come first. Time decides only where it cannot have been bought by losing some of them."""
+    if own["engine"].iloc[0] != base["engine"].iloc[0]:
+        return "unclear", "they ran in different engines"
     losses = {found[name].side() for name in ("left_behind", "casualties") if name in found} - {0}
     if len(losses) > 1:
         return "unclear", "one has more casualties, and the other leaves more people inside"

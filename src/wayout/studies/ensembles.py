@@ -15,7 +15,7 @@ from wayout.scenario import Problem, Scenario, ScenarioError
 from wayout.scenario.model import LARGEST_SEED
 from wayout.scenario.validation import Source
 from wayout.studies.intervals import describe
-from wayout.studies.samples import EXIT_PREFIX, PLACE, Job, Sample
+from wayout.studies.samples import EXIT_PREFIX, NEEDS, PLACE, Job, Sample
 from wayout.studies.variants import Variant, as_written
 from wayout.studies.workers import samples
 
@@ -25,9 +25,8 @@ Progress: TypeAlias = Callable[[int, int], object]
 MOST_RUNS = 100_000
 MOST_WORKERS = 1024
 BAND = (0.05, 0.95)
-_TYPES = dict.fromkeys(("evacuation_time", "last_exit_time", "peak_panic", "mean_panic"), "float64") | dict.fromkeys(
-    ("casualties", "hurt", "panicked"), "Int64"
-)
+_TYPES = dict.fromkeys(("evacuation_time", "last_exit_time", "peak_panic", "mean_panic", "extreme_time"), "float64")
+_TYPES |= dict.fromkeys(("casualties", "hurt", "panicked"), "Int64")
 _DESCRIBED = ("last_exit_time", "left_behind", "in_refuge", "casualties", "peak_panic", "mean_panic", "extreme_time")
 
 
@@ -75,6 +74,7 @@ class Ensemble:
         exits = [column for column in runs.columns if column.startswith(EXIT_PREFIX)]
         return {
             "name": self.name,
+            "engine": self.scenario.engine,
             "runs": len(runs),
             "first_seed": int(runs["seed"].iloc[0]),
             "typical_seed": self.typical_seed,
@@ -82,7 +82,7 @@ class Ensemble:
             "unfinished": self.unfinished,
             "statuses": runs["status"].value_counts().to_dict(),
             "placed": int(runs["placed"].max()),
-            **{key: bool(runs[key].all()) for key in ("movement_time_only", "panic_modelled", "harm_modelled")},
+            **{key: bool(runs[key].all()) for key in ("movement_time_only", *dict.fromkeys(NEEDS.values()))},
             "evacuation_time": describe(times),
             "finished_runs_time": describe(times.dropna()),
             **{measure: describe(self.values(measure)) for measure in _DESCRIBED},

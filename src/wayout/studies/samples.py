@@ -20,12 +20,13 @@ NEEDS = {
     "peak_panic": "panic_modelled",
     "mean_panic": "panic_modelled",
     "panicked": "panic_modelled",
+    "extreme_time": "density_modelled",
 }
 """Measures that mean nothing unless this key of the summary is true."""
 _COLUMNS = (
     *("seed", "status", "evacuation_time", "last_exit_time", "simulated_time", "placed", "evacuated", "casualties"),
     *("remaining", "in_refuge", "trapped", "left_behind", "hurt", "peak_panic", "mean_panic", "panicked"),
-    *("extreme_time", "panic_modelled", "harm_modelled", "movement_time_only"),
+    *("extreme_time", "panic_modelled", "harm_modelled", "density_modelled", "movement_time_only", "engine"),
 )
 
 
@@ -89,7 +90,7 @@ def simulate(job: Job, record: float | None = None, threads: int | None = 1) -> 
         run = f"with seed {job.seed}" + (f" of variant '{job.variant}'" if job.variant else "")
         raise ScenarioError(replace(p, message=f"{run}: {p.message}") for p in error.problems) from None
     while simulation.status is None:
-        simulation.advance(1.0)
+        simulation.advance(simulation.stride)
     return simulation.result()
 
 

@@ -12,24 +12,32 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from wayout.results.storage import ResultError, write_json
+from wayout.studies.agreement import EngineComparison
 from wayout.studies.comparisons import Comparison
 from wayout.studies.ensembles import Ensemble
 from wayout.studies.samples import NEEDS
 from wayout.version import __version__
 
-Study: TypeAlias = Ensemble | Comparison
+Study: TypeAlias = Ensemble | Comparison | EngineComparison
 
 FORMAT = 1
 MANIFEST = "study.json"
-_OWN = re.compile(r"(runs|differences)\.(csv|parquet)|scenario-\d+\.json|typical-\d+\.html|report\.html")
+_OWN = re.compile(
+    r"(runs|differences|agreement|effects)\.(csv|parquet)|scenario-\d+\.json|typical-\d+\.html|report\.html"
+)
 
 
 def ensembles_of(study: Study) -> list[Ensemble]:
+    if isinstance(study, EngineComparison):
+        return [some for each in study.variants.values() for some in each.values()]
     return list(study.variants.values()) if isinstance(study, Comparison) else [study]
 
 
+_KINDS = {Ensemble: "ensemble", Comparison: "comparison", EngineComparison: "comparison of engines"}
+
+
 def _mark(kind: type[Study]) -> str:
-    return f"wayout {kind.__name__.lower()}"
+    return f"wayout {_KINDS[kind]}"
 
 
 def _holds(folder: Path, kind: type[Study]) -> bool:
@@ -49,7 +57,7 @@ def check_folder(folder: Path, kind: type[Study]) -> None:
         raise ResultError(f"cannot save in {folder}: {nearest} cannot be written to")
     held = sorted(path.name for path in folder.glob("[!.]*"))
     if held and not _holds(folder, kind):
-        what = kind.__name__.lower()
+        what = _KINDS[kind]
         raise ResultError(f"{folder} holds {held[0]}, and is not a Wayout {what}; choose a new or empty folder")
 
 
@@ -80,6 +88,9 @@ def saving(study: Study, folder: Path) -> Iterator[Path]:
         _write_table(study.runs, staging / "runs")
         if isinstance(study, Comparison):
             _write_table(study.differences, staging / "differences")
+        elif isinstance(study, EngineComparison):
+            _write_table(study.agreement, staging / "agreement")
+            _write_table(study.effects, staging / "effects")
         for number, some in enumerate(ensembles_of(study), 1):
             write_json(staging / f"scenario-{number}.json", some.scenario.to_dict())
         manifest = {"kind": _mark(type(study)), "format": FORMAT, "wayout": __version__, "summary": study.summary}

@@ -104,9 +104,17 @@ def _told_apart(variants: list[Variant], sources: Sequence[Source]) -> list[Vari
 
 
 def variants_of(
-    sources: Sequence[Source], given: Mapping[str, Changes] | None, lose_each_exit: bool, overrides: Changes
+    sources: Sequence[Source],
+    given: Mapping[str, Changes] | None,
+    lose_each_exit: bool,
+    overrides: Changes,
+    *,
+    alone: bool = False,
 ) -> list[Variant]:
-    """All variants of a comparison, the baseline first. Raises ScenarioError with the problems of all of them."""
+    """All variants of a comparison, the baseline first. Raises ScenarioError with the problems of all of them.
+
+    With `alone`, a scenario that has no variants is its own only one.
+    """
     reading = read(sources[0], overrides)
     if reading.scenario is None or reading.problems:
         raise ScenarioError(check(sources[0], overrides).errors)
@@ -116,6 +124,8 @@ def variants_of(
     wanted = list((given or {}).items())
     if len(sources) == 1 and not wanted and not lose_each_exit:
         wanted, written_in = [(variant.name, variant.set) for variant in first.variants], first
+        if not wanted and alone:
+            return [as_written(sources[0], overrides)]
         if not wanted:
             message = "there is nothing to compare; add variants to the scenario, or give some, or several scenarios"
             raise ScenarioError([first.locate(Problem(("variants",), message))])

@@ -84,6 +84,7 @@ export class Replay {
     if (playing && this.time >= this.run.duration) this.seek(0);
     this.playing = playing;
     this.find(".play").textContent = playing ? "Pause" : "Play";
+    this.ontime?.(this.time);
     cancelAnimationFrame(this.request);
     let before;
     const tick = (now) => {

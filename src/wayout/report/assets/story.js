@@ -55,7 +55,7 @@ export class Story {
       "Changes of way": number(data.changes[row]),
       "Peak panic": data.panic ? hundredths(data.peak_panic[row]) : "not modelled",
       "Health at the end": data.health ? hundredths(data.health[row]) : "not modelled",
-      ...(data.extreme_time[row] ? { "At extreme density": `${number(data.extreme_time[row])} s` } : {}),
+      ...(data.extreme_time?.[row] === 0 ? {} : { "At extreme density": data.extreme_time ? `${number(data.extreme_time[row])} s` : "not modelled" }),
     };
     return [
       make("h3", `Person ${data.id[row]} `, make("small", "of “", make("bdi", group), `”: ${traits.join(", ")}`)),
