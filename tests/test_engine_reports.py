@@ -165,7 +165,7 @@ def test_the_engines_are_compared_on_the_same_seeds_and_none_is_better(tmp_path)
     assert study.effects.direction.tolist() == ["later"] * 3
     assert study.runs.groupby(["variant", "engine"]).seed.agg(list).tolist() == [[5, 6, 7]] * 6
     text = words(wayout.write_study(study, tmp_path))
-    assert f"within {max(map(abs, gaps.values())):.1f}% of the continuous engine" in text
+    assert f"up to {max(map(abs, gaps.values())):.1f}% from the continuous engine" in text
     assert f"to “{HOSTILE}”, the evacuation time is later in every engine" in text
     assert not re.search("is (better|worse)", text)
     assert pd.read_csv(tmp_path / "runs.csv").query("engine == 'network'").extreme_time.eq("not modelled").all()
@@ -219,3 +219,17 @@ def test_a_comparison_of_engines_is_refused(arguments, message):
 def test_a_variant_is_not_better_for_its_engine():
     pair = wayout.compare(SMALL, {"other": NETWORK | {"people.crowd.count": 2}}, runs=3).contrasts[0]
     assert (pair.time.side(), pair.verdict) == (-1, "unclear")
+
+
+def test_a_typed_network_is_reported_without_the_metres_of_its_drawing(tmp_path):
+    nodes = [{"name": "hall", "holds": 80}, {"name": "street", "kind": "exit"}]
+    links = [{"from": "hall", "to": "street", "name": "way", "length": 7.5, "time": 4, "capacity": 2}]
+    case = {"network": {"nodes": nodes, "links": links}, "people": [{"node": "hall", "count": 80}]}
+    result = wayout.run(case)
+    assert set(result.people.distance) == {7.5}
+    assert result.occupancy.groupby("node").people.last().to_dict() == {"hall": 0, "street": 80}
+    text = report(result, tmp_path)
+    assert "queued at link “way”" in text
+    assert not re.search("SFPE hand figure|Share of width|[Rr]amp|Waiting,", text)
+    left = wayout.run(case | {"time_limit": 10}).summary["left"]
+    assert [place["node"] for place in left] == ["hall", "way"]

@@ -100,8 +100,9 @@ def outcome(result: "Result") -> str:
     lines = [f"{name}: {_ENDINGS[result.status].lower()}. After {summary['simulated_time']:.1f} s, {listed}:"]
     lines += _casualties(result) + _sheltered(result)
     for place in summary["left"][:_MOST_PLACES]:
-        where = f"({place['x']:.1f}, {place['y']:.1f}) on {place['floor']}"
-        lines.append(f"  {place['people']:,} of {', '.join(place['groups'])} around {where}")
+        where = f"around ({place['x']:.1f}, {place['y']:.1f}) on {place['floor']}"
+        where = f"in {place['node']}" if "node" in place else where
+        lines.append(f"  {place['people']:,} of {', '.join(place['groups'])} {where}")
     if rest := summary["left"][_MOST_PLACES:]:
         lines.append(f"  {sum(place['people'] for place in rest):,} in {_count(len(rest), 'other place')}")
     return "\n".join(lines)

@@ -25,7 +25,11 @@ def _of_gaps(study: EngineComparison, name: str) -> Sentence:
     if measure != "evacuation_time":
         behind = (f"{key} {amount(some.summary['left_behind']['mean'])}" for key, some in study.variants[name].items())
         grounds += f" That is no evacuation time, since people are left behind: {', '.join(behind)} a run."
-    return Sentence(f"{start} mean {_SUBJECTS[measure]} is within {_widest(gaps)} of the {first} engine’s", grounds)
+        if any(some.summary["casualties"]["mean"] for some in study.variants[name].values()):
+            grounds += " Only the continuous engine models casualties."
+    return Sentence(
+        f"{start} mean {_SUBJECTS[measure]} differs by up to {_widest(gaps)} from the {first} engine’s", grounds
+    )
 
 
 def accord(shifts: list[Shift]) -> str:
@@ -50,8 +54,12 @@ def _of_move(shifts: list[Shift]) -> Sentence:
     }.get(found, f"is {found.replace('in all', 'in every engine').replace('some', 'some engines')}")
     parts = (f"{s.engine} {_percent(s)}{' (within the noise)' * (s.direction == 'within noise')}" for s in shifts)
     grounds = f": {', '.join(parts)}."
-    if losses := [f"{signed(s.left_behind, 1)} in the {s.engine} engine" for s in shifts if s.left_behind]:
-        grounds += f" The number left behind changes too, by {listed(losses)}."
+    if losses := [s for s in shifts if s.left_behind]:
+        told = [
+            f"{amount(abs(s.left_behind))} {'more' if s.left_behind > 0 else 'fewer'} in the {s.engine} engine"
+            for s in losses
+        ]
+        grounds += f" People left behind in a run: {listed(told)}."
     return Sentence(f"From “{first.against}” to “{first.variant}”, the {_SUBJECTS[first.measure]} {words}", grounds)
 
 

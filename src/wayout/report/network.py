@@ -91,7 +91,9 @@ def _point(entry: Entry) -> list[float]:
 def _path(view: View, way: Way, here: dict[str, Entry]) -> str:
     """From node to node by the portal, where it ends if a node is on another storey. One way only gets an arrow."""
     link = way.link
-    points = np.array([_point(entry) for entry in (here.get(link["from"], link), link, here.get(link["to"], link))])
+    origin, target = (here.get(link[end], link) for end in ("from", "to"))
+    # A typed link has no opening to go by.
+    points = np.array(list(map(_point, (origin, target) if link["zones"] else (origin, link, target))))
     legs = np.diff(points, axis=0)
     lengths = np.hypot(*legs.T)
     leg = int(lengths.argmax())
@@ -116,7 +118,14 @@ def _labels(view: View, storey: Storey, nodes: list[Entry]) -> list[Label]:
     )
 
 
-def graph_maps(plan: Plan, graph: Graph) -> list[GraphMap]:
+def _round_nodes(graph: Graph) -> list[list[list[float]]]:
+    """The corners of a box with room for the labels."""
+    points = np.array(list(map(_point, graph["nodes"])))
+    margin = 0.05 * np.ptp(points, axis=0).max()
+    return [[points.min(axis=0) - margin, points.max(axis=0) + margin]]
+
+
+def graph_maps(plan: Plan, graph: Graph, *, typed: bool) -> list[GraphMap]:
     """From the top down. Where not all storeys fit, the lowest do, since everyone passes them."""
     (storeys, homes), ways = homes_of(plan), defaultdict(list)
     nodes: dict[str, dict[int, Entry]] = defaultdict(dict)
@@ -128,7 +137,7 @@ def graph_maps(plan: Plan, graph: Graph) -> list[GraphMap]:
     room = MOST_POINTS
     for floor in from_the_top(plan)[::-1][:MOST_MAPS]:
         storey = storeys[floor["name"]]
-        own, view = nodes[storey.name], View(storey.outlines(), *SIZE)
+        own, view = nodes[storey.name], View(_round_nodes(graph) if typed else storey.outlines(), *SIZE)
         room -= 20 * (len(own) + len(ways[storey.name])) + 2 * sum(len(ring) for part in storey.area for ring in part)
         if room < 0 and maps:
             break

@@ -10,7 +10,7 @@ from wayout.engines import clock_of
 from wayout.engines.grid.raster import CELL
 from wayout.report import bottlenecks, charts, crush, fear, flows, leaving, maps, network, occupancy, timeline
 from wayout.report.assumptions import changes, lacking, settings_of
-from wayout.report.passages import passages_of
+from wayout.report.passages import as_links, passages_of
 from wayout.report.rendering import render, write_whole
 from wayout.report.replay import pack_replay
 from wayout.report.stories import pack_stories, telling_people
@@ -49,12 +49,20 @@ def _crush(result: Result, fallen: pd.DataFrame) -> dict[str, Any]:
     }
 
 
+def _is_typed(result: Result) -> bool:
+    """Whether it ran on a typed network, so that its plan is only a schematic."""
+    return bool(result.scenario.network.nodes)
+
+
 def _network(result: Result) -> dict[str, Any] | None:
     if result.graph is None or result.occupancy is None:
         return None
     graph, duration = result.graph, result.summary["simulated_time"]
     families, fillings = network.families_of(result.plan, graph), occupancy.fillings_of(graph, result.occupancy)
-    drawn, scale = network.graph_maps(result.plan, graph), occupancy.scale_of(fillings, families)
+    drawn, scale = (
+        network.graph_maps(result.plan, graph, typed=_is_typed(result)),
+        occupancy.scale_of(fillings, families),
+    )
     return {
         "maps": drawn,
         "scale": scale,
@@ -74,8 +82,9 @@ def _findings(result: Result, exits: list[leaving.ExitUse], congested_after: flo
     floor_maps, floors_used = maps.floor_maps(result.plan, result.density, congested_after, waiting)
     busiest = dict(list(_colours(exits).items())[: len(charts.COLOURS)])
     sizes = {str(name): size for name, size in people["group"].value_counts().items()}
+    waits = not summary["movement_time_only"] or result.scenario.reservation is not None
     return {
-        "evacuation_chart": charts.evacuation_chart(people, duration, with_starts=not summary["movement_time_only"]),
+        "evacuation_chart": charts.evacuation_chart(people, duration, with_starts=waits),
         "exits": exits,
         "exits_chart": charts.exits_chart(people, duration, busiest),
         "floors": floors,
@@ -103,6 +112,8 @@ def write_report(result: Result, path: str | os.PathLike[str]) -> None:
     """Write one HTML file that needs nothing else. An earlier file is replaced all at once, or not at all."""
     duration, nominal = result.summary["simulated_time"], not result.scenario.models("density")
     passages = passages_of(result.plan, result.scenario.events, None if nominal else result.density)
+    if typed := _is_typed(result):
+        passages = as_links(passages)
     exits = leaving.exit_use(result.people, passages, duration)
     measured = flows.flows(pd.concat([result.crossings, result.neck_crossings]), result.queues, passages)
     congested_after = maps.congestion_limit(result.scenario.alarm.at, duration)
@@ -115,8 +126,8 @@ def write_report(result: Result, path: str | os.PathLike[str]) -> None:
         "finished": result.status == "finished",
         "duration": duration,
         "bottlenecks": bottlenecks.bottlenecks(result.queues, passages),
-        "flows": flows.by_family(measured),
-        "fast": [flow.passage.name for flow in measured if flow.beats_hand_figure],
+        "flows": flows.by_family([flow for flow in measured if flow.passage.kind == "link" or not typed]),
+        "fast": [flow.passage.name for flow in measured if flow.beats_hand_figure and not typed],
         "congestion": maps.congestion(result.density, congested_after),
         "course": course,
         "sources": fear.sources(result.people),
@@ -126,6 +137,7 @@ def write_report(result: Result, path: str | os.PathLike[str]) -> None:
         "casualty_places": crush.places(fallen),
         "tells_of_crush": summary["panic_modelled"] or summary["harm_modelled"] or summary["extreme_time"],
         "nominal": nominal,
+        "typed": typed,
         "moments": moments,
         "version": __version__,
         # The page quotes thresholds from the modules that apply them.

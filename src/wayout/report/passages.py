@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 import shapely
@@ -20,7 +20,7 @@ LEAST_NEAR = 1.5
 
 @dataclass(frozen=True)
 class Passage:
-    """A door, exit, stair, ramp, neck, waypoint or refuge. A flight is one, though it has a portal at each end."""
+    """A door, exit, stair, ramp, link, neck, waypoint or refuge. A flight is one, though it has two portals."""
 
     name: str
     family: str
@@ -67,6 +67,11 @@ def _waited_near(plan: Plan, density: pd.DataFrame) -> dict[str, float]:
             shape = shapely.multipoints(points_of(portal)).convex_hull
             waited[portal["name"]] += waiting[tiles.query(shape, "dwithin", NEAR)].sum()
     return waited
+
+
+def as_links(passages: dict[str, Passage]) -> dict[str, Passage]:
+    """For a typed network, whose links are flights only in its drawing."""
+    return {name: replace(p, kind="link", above=None) if p.is_flight else p for name, p in passages.items()}
 
 
 def passages_of(plan: Plan, events: Iterable[Event], density: pd.DataFrame | None) -> dict[str, Passage]:

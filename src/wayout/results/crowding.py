@@ -42,9 +42,10 @@ def _sample(
     if limit.has_density:
         count_people(floor, people, 1)
     for index in range(len(people)):
-        person, panic = people[index], minds[index].panic
+        person = people[index]
         if person.activity >= LEAVING:
             continue
+        panic = minds[index].panic
         tile, density = tile_at(floor.grids[person.zone], person.x, person.y), 0.0
         tally = tallies[tile]
         if limit.has_density:
@@ -153,18 +154,29 @@ class Crowding:
         grid, tiles, surface = self._floor.grids[zone], self._tallies[used], building.ways.zones["surface"][zone]
         row, column = np.divmod(used - grid["first"], grid["columns"])
         x, y = building.to_plan(surface, grid["x0"] + column + 0.5, grid["y0"] + row + 0.5).round(3).T
-        table = pd.DataFrame({"floor": surface, "x": x, "y": y, "area": self._floor.tiles["area"][used]})
-        table = table.assign(
-            peak_density=tiles["peak"], congested_time=tiles["congested"], extreme_time=tiles["extreme"]
-        )
-        table = table.assign(waiting_time=tiles["waiting"], person_time=tiles["stay"])
-        table = table.assign(mean_panic=tiles["panic"], peak_panic=tiles["peak_panic"])
         # A tile that a door or a wall divides shows its worse part.
-        summed = ("area", "waiting_time", "person_time", "mean_panic")
-        merged = {column: "sum" if column in summed else "max" for column in table.columns[3:]}
-        table = table.groupby(["floor", "x", "y"], as_index=False, sort=False).agg(merged)
-        table["floor"] = labels([surface.name for surface in building.surfaces], table["floor"].to_numpy())
-        table["mean_panic"] /= table["person_time"].clip(lower=INTERVAL)
-        if not self._has_density:
-            table[["peak_density", "congested_time", "extreme_time"]] = np.nan
-        return table.astype(dict.fromkeys(merged, float)).round(3)
+        place = pd.factorize(pd.factorize(x + 1j * y)[0] * len(building.surfaces) + surface)[0]
+        first = np.unique(place, return_index=True)[1]
+
+        def total(values: Array) -> Array:
+            return np.bincount(place, values)
+
+        def most(values: Array) -> Array:
+            np.maximum.at(found := np.zeros(len(first), values.dtype), place, values)
+            return found.astype(float)
+
+        known = 1.0 if self._has_density else np.nan
+        columns = {
+            "floor": labels([surface.name for surface in building.surfaces], surface[first]),
+            "x": x[first],
+            "y": y[first],
+            "area": total(self._floor.tiles["area"][used]),
+            "peak_density": most(tiles["peak"]) * known,
+            "congested_time": most(tiles["congested"]) * known,
+            "extreme_time": most(tiles["extreme"]) * known,
+            "waiting_time": total(tiles["waiting"]),
+            "person_time": total(tiles["stay"]),
+            "mean_panic": total(tiles["panic"]) / total(tiles["stay"]).clip(INTERVAL),
+            "peak_panic": most(tiles["peak_panic"]),
+        }
+        return pd.DataFrame(columns).round(3)

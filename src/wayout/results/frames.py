@@ -120,11 +120,13 @@ class FrameWriter:
         """Write what is waiting, and return all frames so far."""
         if self._rows > self._written:
             who, time, surface, x, y, speed, load, panic = map(np.concatenate, zip(*self._waiting, strict=True))
-            x, y = np.ascontiguousarray(self._building.to_plan(surface, x, y).round(3).T)
+            # They are sorted by surface, which is many times quicker for a short type.
+            short = surface.astype(np.min_scalar_type(len(self._floors)))
+            x, y = np.ascontiguousarray(self._building.to_plan(short, x, y).round(3).T)
             floor = pa.DictionaryArray.from_arrays(surface, self._floors)
             load *= 1 if self._building.layout.scenario.models("crush") else np.nan
             table = pa.table([who, time, floor, x, y, speed.round(2), load.round(2), panic.round(2)], schema=SCHEMA)
             self._parts.append(f"{self._label}-{len(self._parts):05}.parquet")
-            pq.write_table(table, self._folder / FRAMES / self._parts[-1])
+            pq.write_table(table, self._folder / FRAMES / self._parts[-1], write_statistics=["time"])
         self._waiting, self._written = [], self._rows
         return Frames(self._folder, tuple(self._parts), self._rows, self._scratch)

@@ -51,6 +51,11 @@ class LazyTraffic:
         return graph_of(self.building)
 
     @cached_property
+    def zone_names(self) -> dict[Any, str]:
+        """The node, or in a typed network the link, that each zone is."""
+        return {zone: part["name"] for part in self.graph["nodes"] + self.graph["links"] for zone in part["zones"]}
+
+    @cached_property
     def occupancy(self) -> pd.DataFrame:
         ways, crossings, nodes, log = self.building.ways, self.building.places.crossings, self.graph["nodes"], self.log
         node_of, origins = np.full(len(ways.zones), -1), np.full(len(crossings), -1)

@@ -10,6 +10,7 @@ import pandas as pd
 from wayout.building import Building
 from wayout.building.arrays import THROUGH
 from wayout.building.plan import Plan, plan_of
+from wayout.building.typed import metres_walked
 from wayout.compiled import Array
 from wayout.results.crowding import Crowding
 from wayout.results.frames import Frames, FrameWriter
@@ -58,7 +59,7 @@ class Recorder:
         if self._frames and last:
             self._frames.observe(now=True)
         building, log = self._building, self._logger.log()
-        people = self._people(trapped, log)
+        people, traffic = self._people(trapped, log), self._traffic(log) if scenario.models("graph") else None
         last_exit = None if people["exit_time"].isna().all() else float(people["exit_time"].max())
         evacuated, exits = int(people["exit_time"].notna().sum()), people["exit"].value_counts()
         casualties = int((people["outcome"] == "casualty").sum())
@@ -70,9 +71,7 @@ class Recorder:
             "evacuation_time": end,
             "last_exit_time": last_exit,
             "simulated_time": duration,
-            "movement_time_only": bool(
-                not (people["start_time"] > np.maximum(self._state.people["entry_time"], scenario.alarm.at)).any()
-            ),
+            "movement_time_only": self._moves_at_once(people, scenario),
             "placed": len(people),
             "evacuated": evacuated,
             "casualties": casualties if scenario.models("crush") else None,
@@ -89,7 +88,7 @@ class Recorder:
             "extreme_time": float(people["extreme_time"].sum()) if scenario.models("density") else None,
             "sample_interval": self._crowding.interval,
             "clear_times": clear_times(building, self._state.people, log),
-            "left": self._left(people),
+            "left": self._left(people, traffic),
             "seed": scenario.seed,
             "engine": scenario.engine,
             "calibration": scenario.calibration,
@@ -108,7 +107,7 @@ class Recorder:
             panic=self._crowding.panic(),
             frames=self._frames.flush() if self._frames else Frames(self._folder or Path(), (), 0),
             record=self._record,
-            _traffic=self._traffic(log) if scenario.models("graph") else None,
+            _traffic=traffic,
         )
 
     def people(self, trapped: Array) -> pd.DataFrame:
@@ -134,6 +133,9 @@ class Recorder:
         portals = [portal.name for portal in building.portals]
         kinds = [group.kind for group in groups] + ["guide"]
         crush, density = (1.0 if scenario.models(feature) else np.nan for feature in ("crush", "density"))
+        walked = people["walked"]
+        if schematic := building.layout.schematic:
+            walked = metres_walked(building, schematic, log.person, log.crossing, len(people))
         return pd.DataFrame(
             {
                 "id": np.arange(len(people), dtype=np.int32),
@@ -154,7 +156,7 @@ class Recorder:
                 "refuge": labels(portals, ends[REACHED_REFUGE][0].astype(int)),
                 "refuge_time": ends[REACHED_REFUGE][1],
                 "casualty_time": ends[FELL][1],
-                "distance": people["walked"].astype(float).round(2),
+                "distance": walked.astype(float).round(2),
                 "waiting_time": self._crowding.waited["queueing"].astype(float),
                 "extreme_time": self._crowding.waited["extreme"].astype(float) * density,
                 "changes": people["changes"],
@@ -168,6 +170,12 @@ class Recorder:
                 "y": now[:, 1],
             }
         )
+
+    def _moves_at_once(self, people: pd.DataFrame, scenario: Scenario) -> bool:
+        """Whether nobody has any pre-movement time. Waiting for a booked time is not that."""
+        if scenario.reservation:
+            return not any(group.premovement for group in scenario.people)
+        return not (people["start_time"] > np.maximum(self._state.people["entry_time"], scenario.alarm.at)).any()
 
     def _story(self) -> Array:
         story = self._state.story
@@ -197,13 +205,14 @@ class Recorder:
         zones, times = self._start["zone"][entered], self._state.people["entry_time"][entered]
         return LazyTraffic(self._building, log, zones, times)
 
-    def _left(self, people: pd.DataFrame) -> list[dict[str, Any]]:
+    def _left(self, people: pd.DataFrame, traffic: LazyTraffic | None) -> list[dict[str, Any]]:
         """Who is still inside, zone by zone, the largest crowd first."""
         inside = people[people["outcome"].isin(("inside", "trapped"))]
         left = []
-        for _, some in inside.groupby(self._state.people["zone"][inside.index]):
+        for zone, some in inside.groupby(self._state.people["zone"][inside.index]):
             middle = some.iloc[int(np.hypot(some["x"] - some["x"].median(), some["y"] - some["y"].median()).argmin())]
             place = {"floor": middle["floor"], "x": float(middle["x"]), "y": float(middle["y"])}
+            place |= {"node": traffic.zone_names[zone]} if traffic else {}
             who = {"people": len(some), "groups": some["group"].unique().tolist()}
             left.append(place | who | {"ids": some["id"].head(MOST_IDS_LISTED).tolist()})
         return sorted(left, key=lambda place: -place["people"])
