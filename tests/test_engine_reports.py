@@ -68,6 +68,13 @@ def test_what_an_engine_does_not_model_is_missing(engine, missing, tmp_path):
     assert ("nominal" in text) == (result.graph is not None) == (engine == "network")
 
 
+def test_a_full_grid_is_no_denser_than_its_cells():
+    cupboard = two([{"count": 36, "radius": 0.1}], engine="grid", time_limit=1)
+    cupboard |= {"floors": [{"walkable": [0, 0, 2.3, 2.3]}], "exits": [{"line": [[0, 0], [0, 1]]}]}
+    result = wayout.run(cupboard, record=None)
+    assert (result.density.peak_density.max(), result.summary["extreme_time"]) == (6.25, 0)
+
+
 def test_the_assumptions_are_those_of_the_run(tmp_path):
     panic = {"model": "sis", "sis": {"threshold": 0.25}, "recovery": 0.5}
     case = SMALL | {"panic": panic, "choice": {"model": "load", "congestion_factor": 4.5}, "dt": 0.02}

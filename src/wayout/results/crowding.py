@@ -7,6 +7,7 @@ from wayout.building import Building
 from wayout.building.arrays import Ways, constants, record
 from wayout.compiled import Array, kernel
 from wayout.results.labels import labels
+from wayout.scenario.entries import CELL
 from wayout.state import State
 from wayout.state.minds import FEAR
 from wayout.state.people import CHECKING_OUT, LEAVING, QUEUEING, SHELTERED, WALKING
@@ -49,7 +50,8 @@ def _sample(
         tile, density = tile_at(floor.grids[person.zone], person.x, person.y), 0.0
         tally = tallies[tile]
         if limit.has_density:
-            density, share = density_at(floor, person.zone, person.x, person.y), interval / floor.tiles[tile].count
+            density = min(density_at(floor, person.zone, person.x, person.y), limit.densest)
+            share = interval / floor.tiles[tile].count
             tally.peak = max(tally.peak, density)
             tally.congested += share * (density > CONGESTED)
             tally.extreme += share * (density > limit.extreme)
@@ -86,8 +88,13 @@ class Crowding:
         self._floor, scenario = tiles_for(building), building.layout.scenario
         self._tallies = np.zeros(len(self._floor.tiles), _TALLY)
         self._has_density = scenario.models("density")
+        # A tile takes in whole cells, also those that reach into a wall, and so may seem denser than a full grid.
+        densest = 1 / CELL**2 if scenario.engine == "grid" else np.inf
         self._limits = constants(
-            extreme=scenario.harm.extreme_density, panicking=scenario.panic.panicking, has_density=self._has_density
+            extreme=scenario.harm.extreme_density,
+            panicking=scenario.panic.panicking,
+            has_density=self._has_density,
+            densest=densest,
         )
         self._moods: list[Array] = []
         self._queues: list[tuple[float, float, Array, Array]] = []

@@ -143,6 +143,11 @@ def _checked(
     return checked
 
 
+def _reason(problem: Problem) -> str:
+    """The user did not set the engine, so that key has no place to point at."""
+    return problem.message if problem.path == ("engine",) else str(problem)
+
+
 def compare_engines(
     variants_in: Callable[[str], list[Variant]], runs: int, workers: int | None, progress: Progress | None
 ) -> EngineComparison:
@@ -166,5 +171,5 @@ def compare_engines(
     if not found:
         problems = [problem for error in refusals.values() for problem in error.problems]
         raise ScenarioError({str(problem): problem for problem in problems}.values())
-    reasons = {engine: list(map(str, error.problems)) for engine, error in refusals.items()}
+    reasons = {engine: list(map(_reason, error.problems)) for engine, error in refusals.items()}
     return EngineComparison(next(iter(checked.values()))[0].scenario.name, found, reasons)
