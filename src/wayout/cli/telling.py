@@ -90,7 +90,8 @@ def _sheltered(result: "Result") -> list[str]:
 
 
 def outcome(result: "Result") -> str:
-    summary, name = result.summary, result.scenario.name
+    summary, name, engine = result.summary, result.scenario.name, result.scenario.engine
+    name += f" ({engine} engine)" * (engine != "continuous")
     sheltered, casualties = summary["in_refuge"], summary["casualties"]
     if result.evacuation_time is not None:
         caveat = "movement time only; one run" if summary["movement_time_only"] else "one run"
@@ -105,8 +106,9 @@ def outcome(result: "Result") -> str:
     lines = [f"{name}: {_ENDINGS[result.status].lower()}. After {summary['simulated_time']:.1f} s, {listed}:"]
     lines += _casualties(result) + _sheltered(result)
     for place in summary["left"][:_MOST_PLACES]:
-        where = f"({place['x']:.1f}, {place['y']:.1f}) on {place['floor']}"
-        lines.append(f"  {place['people']:,} of {', '.join(place['groups'])} around {where}")
+        where = f"around ({place['x']:.1f}, {place['y']:.1f}) on {place['floor']}"
+        where = f"in {place['node']}" if "node" in place else where
+        lines.append(f"  {place['people']:,} of {', '.join(place['groups'])} {where}")
     if rest := summary["left"][_MOST_PLACES:]:
         lines.append(f"  {sum(place['people'] for place in rest):,} in {_count(len(rest), 'other place')}")
     return "\n".join(lines)

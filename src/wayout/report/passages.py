@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 import shapely
@@ -20,7 +20,7 @@ LEAST_NEAR = 1.5
 
 @dataclass(frozen=True)
 class Passage:
-    """A door, exit, stair, ramp, neck, waypoint or refuge. A flight is one, though it has a portal at each end."""
+    """A door, exit, stair, ramp, link, neck, waypoint or refuge. A flight is one, though it has two portals."""
 
     name: str
     family: str
@@ -69,11 +69,20 @@ def _waited_near(plan: Plan, density: pd.DataFrame) -> dict[str, float]:
     return waited
 
 
-def passages_of(plan: Plan, events: Iterable[Event], density: pd.DataFrame) -> dict[str, Passage]:
-    """Every passage by its name. An event applies to the passage of its name, or to the whole family."""
+def as_links(passages: dict[str, Passage]) -> dict[str, Passage]:
+    """For a typed network, whose links are flights only in its drawing."""
+    return {name: replace(p, kind="link", above=None) if p.is_flight else p for name, p in passages.items()}
+
+
+def passages_of(plan: Plan, events: Iterable[Event], density: pd.DataFrame | None) -> dict[str, Passage]:
+    """Every passage by its name. An event applies to the passage of its name, or to the whole family.
+
+    `density` is None where places are nominal, and every queue stands at its link.
+    """
     flights = {flight["name"]: flight for flight in plan["flights"]}
     ending = {(flight["family"], flight["bottom"]): name for name, flight in flights.items()}
-    concerning, near = defaultdict(list), _waited_near(plan, density)
+    concerning = defaultdict(list)
+    near = defaultdict(lambda: math.inf) if density is None else _waited_near(plan, density)
     for order, event in enumerate(events):
         concerning[event.close or event.open].append((event.at, order, event))
     passages: dict[str, Passage] = {}
