@@ -13,10 +13,13 @@ if TYPE_CHECKING:
     from wayout.results import Result, ResultError
     from wayout.scenario import Scenario, ScenarioError
     from wayout.simulation import Simulation, check, load, run
+    from wayout.studies.bound import BestTime, best_time
     from wayout.studies.comparisons import Comparison, compare
     from wayout.studies.ensembles import Ensemble, ensemble
+    from wayout.studies.timetables import Timetable, reserve
 
 __all__ = [
+    "BestTime",
     "Comparison",
     "Ensemble",
     "Result",
@@ -24,11 +27,14 @@ __all__ = [
     "Scenario",
     "ScenarioError",
     "Simulation",
+    "Timetable",
     "__version__",
+    "best_time",
     "check",
     "compare",
     "ensemble",
     "load",
+    "reserve",
     "run",
     "story_of",
     "verify",
@@ -37,6 +43,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "BestTime": "studies.bound",
     "Comparison": "studies.comparisons",
     "Ensemble": "studies.ensembles",
     "Result": "results",
@@ -44,10 +51,13 @@ _HOMES = {
     "Scenario": "scenario",
     "ScenarioError": "scenario",
     "Simulation": "simulation",
+    "Timetable": "studies.timetables",
+    "best_time": "studies.bound",
     "check": "simulation",
     "compare": "studies.comparisons",
     "ensemble": "studies.ensembles",
     "load": "simulation",
+    "reserve": "studies.timetables",
     "run": "simulation",
     "story_of": "report.stories",
     "verify": "report.verification",

@@ -4,12 +4,13 @@ import math
 from typing import NamedTuple, Protocol
 
 from wayout.building import Building
-from wayout.building.arrays import DOORWAY, RAMP, STAIR, Places, Routes, Sight, Ways
+from wayout.building.arrays import DOORWAY, STAIR, Places, Routes, Sight, Ways
 from wayout.building.routes import OPEN
 from wayout.building.sight import clear
 from wayout.building.wayfinding import best_station, distance_to, table_row
 from wayout.compiled import Array, Record, float64, inlined, int64
 from wayout.state import State
+from wayout.state.speeds import slowing_at, speed_on
 from wayout.state.state import route_of
 
 CORNER_SIGHT = 2.0
@@ -114,27 +115,7 @@ def may_cross(site: Setting, index: int, person: Record) -> bool:
 
 
 @inlined
-def is_inside(site: Setting, region: Record, x: float, y: float) -> bool:
-    if not (region.x0 <= x <= region.x1 and region.y0 <= y <= region.y1):
-        return False
-    inside, edges = False, site.places.edges
-    for edge in range(region.first_edge, region.end_edge):
-        x0, y0, x1, y1 = edges[edge, 0], edges[edge, 1], edges[edge, 2], edges[edge, 3]
-        if (y0 > y) != (y1 > y) and x < x0 + (y - y0) * (x1 - x0) / (y1 - y0):
-            inside = not inside
-    return inside
-
-
-@inlined
 def free_speed_at(site: Setting, person: Record, x: float, y: float, down: bool) -> float:
     """At a point of a person's surface, without haste. `down` counts on a stair."""
     surface = site.sight.surfaces[person.surface]
-    if surface.kind == STAIR:
-        speed, level = (person.speed_down, person.level_down) if down else (person.speed_up, person.level_up)
-        return float(min(speed * surface.speed_factor, person.free_speed) if level else speed)
-    factor = surface.speed_factor if surface.kind == RAMP else 1.0
-    for index in range(surface.first_region, surface.end_region):
-        region = site.places.regions[index]
-        if region.speed_factor < factor and is_inside(site, region, x, y):
-            factor = region.speed_factor
-    return float(factor * person.free_speed)
+    return speed_on(surface, person, down) * slowing_at(site.places, surface, x, y)

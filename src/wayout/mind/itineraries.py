@@ -46,6 +46,11 @@ class Itineraries:
         unstarted = self._state.people["activity"][self._order[self._started :]]
         return bool(self._pauses) or bool(((unstarted == WAITING) | (unstarted == EXPECTED)).any())
 
+    def set_starts(self, times: Array) -> None:
+        """For everyone, before anyone has started."""
+        self._state.people["start_time"] = times
+        self._sort()
+
     def sound_alarm(self, who: Array) -> None:
         """For those who have not heard it yet, pre-movement counts from now."""
         state = self._state

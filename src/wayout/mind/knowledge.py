@@ -21,6 +21,8 @@ class Knowledge:
         self.all_know_the_exits = bool((self.facts == np.packbits(np.ones(self._exits, bool), bitorder="little")).all())
         self._news: list[tuple[list[int], int]] = []
         self._views: dict[tuple[bytes, bool], int] = {}
+        self.beliefs = np.zeros(len(state.people), np.int32)
+        """Each person's view by their news alone. A booking narrows it further."""
         self._portal_news = np.full(len(building.portals), NONE)
 
     def latest(self, portals: Array | list[int]) -> Array:
@@ -40,18 +42,22 @@ class Knowledge:
             self.facts[unaware, fact // 8] |= np.uint8(1 << fact % 8)
             self._state.minds["informed"][unaware] = why
 
+    def show_exits(self, who: Array, exits: Array) -> None:
+        """Let each of some people know an exit, by its number."""
+        self.facts[who, exits // 8] |= (1 << exits % 8).astype(np.uint8)
+
     def inform_of_all(self, who: Array, why: int) -> None:
         self.inform(who, np.unique(self._portal_news[self._portal_news != NONE]).tolist(), why)
 
-    def views_of(self, who: Array) -> Array:
-        """What these people now believe. Where that differs from their view so far, it goes into their story."""
+    def take_in(self, who: Array) -> None:
+        """Bring these people's `beliefs` up to their news. What changes goes into their story."""
         state, atlas = self._state, self._atlas
         news = self.facts[who, self._exits // 8 :].copy()
         news[:, :1] &= np.uint8(0xFF << self._exits % 8 & 0xFF)
         keys = np.column_stack([news, state.people["step_free"][who]]).astype(np.uint8)
         distinct, which = np.unique(keys.view(f"V{keys.shape[1]}").ravel(), return_inverse=True)
         views = np.array([self._view(key.tobytes()) for key in distinct], np.int32)[which]
-        old, count = state.minds["belief"][who], len(atlas.views)
+        old, count = self.beliefs[who], len(atlas.views)
         for pair in np.unique((old * count + views)[old != views]).tolist():
             before, after = atlas.views[pair // count], atlas.views[pair % count]
             some = who[old * count + views == pair]
@@ -62,8 +68,7 @@ class Knowledge:
                     rows["portal"] = self._building.places.crossings["portal"][crossing]
                     rows["why"], rows["panic"] = state.minds["informed"][some], state.minds["panic"][some]
                     state.story.append(rows)
-        state.minds["informed"][who] = NONE
-        return views
+        state.minds["informed"][who], self.beliefs[who] = NONE, views
 
     def _view(self, key: bytes) -> int:
         news, step_free = key[:-1].rstrip(b"\0"), bool(key[-1])

@@ -41,6 +41,8 @@ class Mind:
         state.minds = draw_minds(building, people, seed)
         self._itineraries = Itineraries(building, state, seed)
         self._planner = planner = Planner(building, state, self._itineraries.stops, seed)
+        if planner.keeper:
+            self._itineraries.set_starts(planner.keeper.starts)
         self._panics, self._lost = scenario.panic.model != "none", not planner.knowledge.all_know_the_exits
         self._watching = (
             scenario.panic.model == "emotion" or self._lost or bool(choice.herding) or choice.styles != Styles()
@@ -173,6 +175,8 @@ class Mind:
             self._name_their_exits()
         for change in state.changes:
             planner.knowledge.add_news(*change)
+            if planner.keeper and change[1] == OPEN:
+                planner.keeper.tell_of_opening(change[0])
         state.changes.clear()
         planner.note_passage()
         self._surroundings.changed()

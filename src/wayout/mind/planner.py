@@ -8,6 +8,7 @@ from wayout.building.wayfinding import metres_to_go
 from wayout.compiled import Array
 from wayout.mind.atlas import Atlas
 from wayout.mind.choosing import think_in_turn
+from wayout.mind.keeping import Keeper
 from wayout.mind.knowledge import Knowledge
 from wayout.mind.planning import run_errands, settle
 from wayout.mind.queues import BINS, count_queues, time_journeys
@@ -35,11 +36,11 @@ class Planner:
         self._targets = np.full((len(stops), self._last_stage.max() + 1), UNDECIDED)
         for row, legs in zip(self._targets, stops, strict=True):
             row[: len(legs)] = [atlas.target(portals) if portals else UNDECIDED for portals in legs]
-        crossings = building.places.crossings
+        crossings, scenario = building.places.crossings, building.layout.scenario
         self._exits, self._clock = np.zeros(len(atlas.exits), EXIT), np.zeros(1, CLOCK)
         self._exits["portal"], self._clock["first_zone"] = atlas.exits, atlas.first_zone
         self._exits["capacity"] = crossings["capacity"][[np.argmax(crossings["portal"] == way) for way in atlas.exits]]
-        self.settings = settings_of(building.layout.scenario)
+        self.settings = settings_of(scenario)
         self._story = np.zeros(MOST_STORY * len(state.people), STORY)
         self._nearer, self._counted_at = np.zeros((len(crossings), BINS), np.float32), -np.inf
         self._vision: Vision | None = None
@@ -47,7 +48,8 @@ class Planner:
         self.weighs = self._doubts = False
         """Whether people weigh single exits; else they go to the nearest."""
         self.note_passage()
-        state.minds["belief"] = self._clock["truth"][0][state.people["step_free"].astype(int)]
+        state.minds["belief"] = self.knowledge.beliefs[:] = self._clock["truth"][0][state.people["step_free"] * 1]
+        self.keeper = Keeper(building, state, atlas, self.knowledge, seed) if scenario.reservation else None
 
     def note_passage(self) -> None:
         """At first, and whenever something has shut or opened."""
@@ -83,21 +85,23 @@ class Planner:
         people, minds = self._state.people, self._state.minds
         group, stage = people["group"][who], people["stage"][who]
         target, last_leg = self._targets[group, stage], stage == self._last_stage[group]
+        if self.keeper:
+            target = self.keeper.targets(who, target)
         people["activity"][who], people["chooses"][who] = WALKING, (target == UNDECIDED) & ~people["guide"][who]
         people["station"][who] = people["gate"][who] = people["pivot"][who] = -1
         people["hindered_for"][who] = people["until_look"][who] = people["resting_for"][who] = 0
         known = np.maximum(target, ANY_EXIT)
         minds["target"][who] = np.where(people["chooses"][who] & self.weighs, UNDECIDED, known)
         minds["last_leg"][who], people["goal"][who] = last_leg, self.atlas.goals[minds["belief"][who], known]
-        if self.weighs or self._doubts:
+        if self.weighs or self._doubts or self.keeper:
             self.resettle(who)
 
     def resettle(self, who: Array) -> None:
         """For people who have had news, or whose target may be out of reach."""
         minds = self._state.minds
-        views = minds["belief"][who]
         if (informed := minds["informed"][who] != NONE).any():
-            views[informed] = self.knowledge.views_of(who[informed])
+            self.knowledge.take_in(who[informed])
+        views = self.keeper.views_of(who) if self.keeper else self.knowledge.beliefs[who]
         self._count_queues()
         settle(self.scene(), self._nearer, who, views, self.weighs)
         self.close_scene()

@@ -9,8 +9,10 @@ from wayout.building.routes import SHUT_COST, find_routes
 from wayout.building.wayfinding import metres_to_go
 from wayout.population.reach import ever_open
 from wayout.scenario import Problem, Scenario
+from wayout.scenario.choosing import Choice
 from wayout.scenario.distributions import quantiles
 from wayout.scenario.feeling import SHARED_WITH_SIS, Panic
+from wayout.scenario.kinds import KINDS
 from wayout.scenario.model import Group
 from wayout.scenario.problems import KeyPath
 
@@ -110,9 +112,35 @@ def _not_modelled(scenario: Scenario) -> Iterator[_Finding]:
         yield ("grid", "stepping"), message
 
 
+def _off_the_timetable(scenario: Scenario) -> Iterator[_Finding]:
+    if not scenario.reservation:
+        return
+    seated = {group.family_of or group.name for group in scenario.people if KINDS[group.kind].step_free}
+    for group in scenario.people:
+        if group.via:
+            yield ("people", group.name, "via"), "those with waypoints get no booking, and go their own way"
+        elif (group.family_of or group.family_size) and (group.family_of or group.name) in seated:
+            yield ("people", group.name), "a family with a wheelchair gets no booking, and goes its own way"
+    if scenario.refuges and seated:
+        yield ("refuges",), "those who can only reach a refuge get no booking, and go there on their own"
+    if len(scenario.groups) > len(scenario.people):
+        yield ("guides",), "guides get no booking, and those whom they speak to start before their booked time"
+    if scenario.panic.model != "none":
+        yield ("panic", "model"), "the timetable is for calm people; the frightened start early, hurry and stray"
+    strangers = any(group.knows is not None or group.familiarity is not None for group in scenario.people)
+    if scenario.choice != Choice() or scenario.signs or strangers or any(group.prefers for group in scenario.people):
+        yield ("reservation",), "people know their booked way and keep to it, whatever they would know, see or choose"
+    for position, event in enumerate(scenario.events):
+        if event.close:
+            yield ("events", position), "the timetable foresees this; only those who fall behind it are surprised"
+        elif event.announce and event.at < scenario.alarm.at:
+            yield ("events", position), "the timetable counts from the alarm; those who hear this start ahead of it"
+
+
 def idle_warnings(building: Building) -> list[Problem]:
     """For a scenario without errors. A repeated floor gives each warning once."""
     scenario = building.layout.scenario
     found = [*_without_panic(scenario), *_never_shut(building), *_signs_to_nowhere(building)]
     found += [*_nobody_to_join(scenario), *_of_the_other_model(scenario), *_not_modelled(scenario)]
+    found += _off_the_timetable(scenario)
     return [Problem(path, message, severity="warning") for path, message in dict(found[::-1]).items()][::-1]

@@ -11,9 +11,10 @@ from wayout.compiled import Array, Record, inlined
 from wayout.engines.continuous.looking import look
 from wayout.engines.continuous.stepping import EASING, MOST_CROSSINGS, WALL_MARGIN, step_among_lines
 from wayout.engines.continuous.world import World
-from wayout.engines.site import free_speed_at, is_inside
+from wayout.engines.site import free_speed_at
 from wayout.state.chance import next_chance
 from wayout.state.people import CHECKING_OUT, GONE, LEAVING, PAUSING, SHELTERED, STANDING, WAITING, WALKING
+from wayout.state.speeds import is_inside
 
 REACTION_TIME = 0.23
 """Seconds in which heading, and speed as others see it, follow what a person wants."""
@@ -140,7 +141,7 @@ def _goal_reached(world: World, person: Record) -> int:
     surface = world.sight.surfaces[person.surface]
     for index in range(surface.first_region, surface.end_region):
         region = world.places.regions[index]
-        if region.crossing >= 0 and is_inside(world, region, person.x, person.y):
+        if region.crossing >= 0 and is_inside(world.places, region, person.x, person.y):
             portal = world.places.crossings[region.crossing].portal
             if world.accepts[person.goal, portal] and world.passage[region.crossing] == OPEN:
                 return int(region.crossing)
