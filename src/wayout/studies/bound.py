@@ -43,8 +43,9 @@ class BestTime:
         if self.time is None:
             return f"No plan gets everyone out: {self.reason}."
         names = ", ".join(self.limits[:4]) + f" and {len(self.limits) - 4:,} more" * (len(self.limits) > 4)
-        limit = names or f"the start and the walk of person {self.slowest}"
-        return f"At these capacities no plan can beat {self.time:.1f} s; the {'limits are' if self.limits[1:] else 'limit is'} {limit}."
+        limit = "limits are" if self.limits[1:] else "limit is"
+        names = names or f"the start and the walk of person {self.slowest}"
+        return f"At these capacities no plan can beat {self.time:.1f} s; the {limit} {names}."
 
 
 def _strays(scenario: Scenario, people: Array) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from wayout.scenario.calibrations import sfpe_flow
+from wayout.scenario.calibrations import sfpe_flow, weidmann
 from wayout.studies.verification.cases import Case, Findings, Plot, Series, Suite
 from wayout.studies.verification.criteria import between, near, record, rising
 from wayout.studies.verification.runs import simulate
@@ -25,7 +25,7 @@ def _across(x: float, width: float) -> list[list[float]]:
     return [[x, -width / 2], [x, width / 2]]
 
 
-def _door_of(width: float, inner: bool) -> dict[str, Any]:
+def door_of(width: float, inner: bool) -> dict[str, Any]:
     half = 4 + 1.5 * width
     changes: dict[str, Any] = {
         "people.crowd.count": round(100 * width),
@@ -41,7 +41,7 @@ def doors(inner: bool) -> Findings:
     name, rows, highest = "design/inner-door" if inner else "design/exit", [], 0.0
     means: list[float] = []
     for width in DOOR_WIDTHS:
-        flows = [flow(passing_times(simulate(name, _door_of(width, inner), seed=seed), "door")) for seed in SEEDS]
+        flows = [flow(passing_times(simulate(name, door_of(width, inner), seed=seed), "door")) for seed in SEEDS]
         rows.append(near(f"Flow at {width:g} m", fmean(flows), sfpe_flow(width), "/s", share=0.15))
         means, highest = [*means, fmean(flows)], max(highest, max(flows) / width)
     rows.append(between("Highest flow per metre in any run", highest, None, HIGHEST_FLOW, "/s"))
@@ -56,7 +56,7 @@ def _placed(place: str, width: float) -> dict[str, Any]:
         "at the end of a corridor as wide": [-60, -width / 2, 0, width / 2],
         "at the end of a corridor 1 m wider": [-40, -width / 2 - 0.5, 0, width / 2 + 0.5],
     }
-    return _door_of(width, inner=False) | {"floors.room.walkable": walkable[place]}
+    return door_of(width, inner=False) | {"floors.room.walkable": walkable[place]}
 
 
 def places() -> Findings:
@@ -72,11 +72,6 @@ def places() -> Findings:
     return Findings(rows, [Plot("Width (m)", "Flow (people/s)", series)], f"Means of {len(SEEDS)} runs.")
 
 
-def weidmann(density: float) -> float:
-    """Metres per second on the level."""
-    return float(1.34 * (1 - np.exp(-1.913 * (1 / density - 1 / 5.4))))
-
-
 def corridor() -> Findings:
     rows, points = [], []
     for start in DENSITIES:
@@ -86,11 +81,11 @@ def corridor() -> Findings:
         )
         count, speed = np.mean([traffic(strides(run), (-10, 0, 20, 3), 10) for run in runs], axis=0).tolist()
         points.append((count / 90, speed))
-        rows.append(near(f"Speed at {count / 90:.1f} per m²", speed, weidmann(count / 90), "m/s", margin=0.15))
+        rows.append(near(f"Speed at {count / 90:.1f} per m²", speed, float(weidmann(count / 90)), "m/s", margin=0.15))
     along = np.linspace(0.2, 5.4, 53)
     series = [
         Series("Wayout", [x for x, _ in points], [y for _, y in points], "marked"),
-        Series("Weidmann", along, list(map(weidmann, along)), reference=True),
+        Series("Weidmann", along, weidmann(along), reference=True),
     ]
     note = "The middle 30 m of a corridor 3 m wide, from 10 s to 30 s."
     return Findings(rows, [Plot("Density (people/m²)", "Speed (m/s)", series)], note)
@@ -151,7 +146,7 @@ SUITE = Suite(
         Case("design-exits", "Flow through exits", partial(doors, inner=False), quick=True),
         Case("design-doors", "Flow through inner doors", partial(doors, inner=True)),
         Case("design-places", "Flow through exits in corners and corridors", places),
-        Case("design-corridor", "Speed and density in a corridor", corridor),
+        Case("design-corridor", "Speed and density in a corridor", corridor, needs="density"),
         Case("design-stairs", "Flow down stairs", stairs, quick=True),
         Case("design-landing", "Merging on a landing", landing, quick=True),
         Case("design-tower", "Descent in a full tower", tower, source="Drills: Peacock 2017"),
