@@ -17,7 +17,8 @@ USUAL_ARCS, MOST_ARCS = 100_000, 1_000_000
 FEW_LAYERS, MOST_LAYERS = 12, 128
 """A larger graph gets fewer layers, and so a lower bound: fewer than FEW_LAYERS only to keep within MOST_ARCS."""
 MOST_TRIES = 30
-NEVER = 1e9
+FINEST, NEVER = 0.02, 1e9
+"""Seconds."""
 _PLENTY = 2**29
 """The solver counts in 32 bits."""
 
@@ -89,7 +90,7 @@ class Flow:
         detours, firsts = self._detours, self._firsts
         reached = np.searchsorted(edges, edges[:-1] + detours.seconds[:, None], "right") - 1
         entered = np.searchsorted(edges, firsts.seconds, "right") - 1
-        parts = [
+        parts: list[tuple[Array | int, ...]] = [
             (source, people, unit),
             (people[firsts.tail], firsts.head * layers + entered, _PLENTY * (entered < layers)),
             (before[:, :-1], before[:, 1:], _PLENTY),
@@ -119,11 +120,11 @@ class Flow:
 
     def quickest(self, least: float) -> Cut | None:
         """The longest time from `least` on that is proved too short, by Newton's method; None if `least` is not."""
-        proved, enough = self._cut(self._edges(least, self._layers)), math.inf
+        proved, enough = self._cut(self._edges(least + FINEST, self._layers)), math.inf
         if proved.short <= 0:
             return None
         for _ in range(MOST_TRIES):
-            tolerance = max(0.02, proved.time / 2000)
+            tolerance = max(FINEST, proved.time / 2000)
             step = proved.short / proved.rate if proved.rate else proved.time + 1
             if min(step, enough - proved.time) < 2 * tolerance:
                 break
