@@ -9,11 +9,13 @@ import numpy as np
 from wayout.building import Building
 from wayout.compiled import Array
 from wayout.engines.metering import FASTEST
+from wayout.engines.network.locating import LANE
 from wayout.mind.legs import Course, course_of, time_legs
 from wayout.mind.scene import TICK
 from wayout.mind.slots import alone, crossings_for
 from wayout.results import Result
 from wayout.scenario import Scenario, ScenarioError
+from wayout.scenario.choosing import Choice
 from wayout.scenario.validation import Source
 from wayout.simulation import check
 from wayout.studies.quickest_flow import Arcs, Cut, Flow
@@ -52,6 +54,16 @@ def _strays(scenario: Scenario, people: Array) -> bool:
     """Whether anyone may be steered off the routes: by panic, as a guide or a family, or in search of an exit."""
     strangers = any(group.knows is not None or group.familiarity is not None for group in scenario.people)
     return scenario.panic.model != "none" or strangers or bool((people["guide"] | (people["family"] >= 0)).any())
+
+
+def _may_turn(scenario: Scenario, people: Array) -> bool:
+    """Whether anyone may change their way in the middle of a node."""
+    advice = scenario.events or scenario.signs or scenario.refuges or any(group.prefers for group in scenario.people)
+    return bool(advice) or scenario.choice != Choice() or _strays(scenario, people)
+
+
+def _rounded_down(time: float) -> float:
+    return max(math.floor(10 * time * (1 - _ROUNDING)), 0) / 10
 
 
 def _soonest_starts(scenario: Scenario, people: Array) -> Array:
@@ -132,17 +144,18 @@ def bound_of(building: Building, people: Array) -> BestTime:
         where = f"'{scenario.groups[stuck['group'][0]].name}' on '{building.surfaces[stuck['surface'][0]].name}'"
         return BestTime(None, reason=f"{len(stuck):,} cannot reach a way out before it shuts, the first of {where}")
 
-    time, cut = float(out.max()), None
+    cut = None
     if not shelters.all():
         flow = _flow(building, course, people, starts, ~shelters, FASTEST if hurried else 1.0)
         if cut := flow.for_ever():
             reason = f"the ways out shut before the last {math.ceil(cut.short):,} or more can pass"
             return BestTime(None, _limits(building, cut), reason=reason, hurried=hurried)
-        cut = flow.quickest(time)
-    time = math.floor(10 * (cut.time if cut else time) * (1 - _ROUNDING)) / 10
+        cut = flow.quickest(float(out.max()))
     if cut and (limits := _limits(building, cut)):
-        return BestTime(time, limits, hurried=hurried)
-    return BestTime(time, slowest=int(out.argmax()), hurried=hurried)
+        return BestTime(_rounded_down(cut.time), limits, hurried=hurried)
+    # One who changes their way goes on from their nominal place, which may be a lane nearer to the new one.
+    out -= _may_turn(scenario, people) * LANE / (people["free_speed"] * people["haste"])
+    return BestTime(_rounded_down(float(out.max())), slowest=int(out.argmax()), hurried=hurried)
 
 
 def best_time(scenario: Source | Result, seed: int | None = None) -> BestTime:
