@@ -163,9 +163,9 @@ def course_of(building: Building, people: Array, *, least: bool = False, paced: 
     else:
         later["metres"][entered_by == later["crossing"]] = np.inf  # Nobody plans to turn back in a doorway.
 
-    nodes, (pace, seconds) = nodes_of(building), np.zeros((2, len(ways.zones)))
-    pace[:], pace[: len(nodes)], seconds[: len(nodes)] = 1, [n.pace for n in nodes], [n.seconds for n in nodes]
-    zone, fits = starts["zone"][owner], np.isfinite(legs["metres"])
-    legs["metres"][fits] *= (pace if paced else np.minimum(pace, 1))[zone[fits]]
-    legs["seconds"] = seconds[zone]
+    nodes, fits = nodes_of(building), np.flatnonzero(np.isfinite(legs["metres"]))
+    fits = fits[starts["zone"][owner[fits]] < len(nodes)]
+    pace, seconds, across = np.array([(n.pace, n.seconds, n.extent) for n in nodes])[starts["zone"][owner[fits]]].T
+    legs["seconds"][fits] = seconds * np.minimum(legs["metres"][fits] / across, 1)
+    legs["metres"][fits] *= pace if paced else np.minimum(pace, 1)
     return Course(legs, first, building.sight.surfaces, crossings, *_openings(building))

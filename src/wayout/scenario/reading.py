@@ -1,5 +1,6 @@
 """From a file or a dict to plain data, with the line of each key."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -16,7 +17,7 @@ LARGEST_FILE = 50_000_000
 MOST_VALUES = 5_000_000
 DEEPEST = 12
 
-_NAME_KEYS = {"name", "floor", "exit", "close"}
+_NAME_KEYS = {"name", "floor", "exit", "close", "node", "from", "to", "letter"}
 _NAME_LISTS = {"via", "floors"}
 _HINTS = {
     "'\\t'": "indent with spaces, not tabs",
@@ -32,6 +33,13 @@ def _names_something(path: KeyPath) -> bool:
     return len(path) == 4 and path[2] in _NAME_LISTS
 
 
+def _refuse_lost_rows(indent: int, end: Any) -> None:
+    """A row of a floor that starts with # to the left of the first row would be dropped as a comment."""
+    if not end.column and re.compile(rf" {{{indent + 1},}}#").match(end.buffer, end.pointer):
+        problem = "this row starts left of the first one, so YAML takes it for a comment; write 'text: |2'"
+        raise MarkedYAMLError(problem=problem, problem_mark=end)
+
+
 def _index(node: Any, path: KeyPath, lines: dict[KeyPath, int]) -> None:
     """Note the line of every key, and keep names as they are typed: a floor `1.10` is not the floor `1.1`."""
     if len(path) > DEEPEST or len(lines) > MOST_VALUES:
@@ -40,10 +48,14 @@ def _index(node: Any, path: KeyPath, lines: dict[KeyPath, int]) -> None:
         for key, value in node.value:
             lines[(*path, str(key.value))] = key.start_mark.line + 1
             _index(value, (*path, str(key.value)), lines)
+            if key.value == "text" and isinstance(value, ScalarNode) and value.style == "|":
+                _refuse_lost_rows(key.start_mark.column, value.end_mark)
     elif isinstance(node, SequenceNode):
         for position, value in enumerate(node.value):
             lines[(*path, position)] = value.start_mark.line + 1
             _index(value, (*path, position), lines)
+    elif isinstance(node, ScalarNode) and node.style == "|":
+        lines.update({(*path, row): node.start_mark.line + 2 + row for row in range(node.value.count("\n") + 1)})
     elif isinstance(node, ScalarNode) and path and _names_something(path) and not str(node.tag).endswith(":null"):
         node.tag = "tag:yaml.org,2002:str"
 
@@ -93,13 +105,20 @@ def plain(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else value
 
 
+def entries_of(holder: Any, key: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Those entries of a list in unchecked data that have keys, each after its place in the list."""
+    entries = holder.get(key) if isinstance(holder, dict) else None
+    for position, entry in enumerate(entries if isinstance(entries, list) else ()):
+        if isinstance(entry, dict):
+            yield position, entry
+
+
 def _shape_slots(data: dict[str, Any]) -> Iterator[tuple[Any, str | int, KeyPath]]:
-    for section, entries in data.items():
-        for position, entry in enumerate(entries if isinstance(entries, list) else ()):
-            if isinstance(entry, dict):
-                yield from ((entry, key, (section, position, key)) for key in ("walkable", "area") if key in entry)
-                if isinstance(obstacles := entry.get("obstacles"), list):
-                    yield from ((obstacles, i, (section, position, "obstacles", i)) for i in range(len(obstacles)))
+    for section in data:
+        for position, entry in entries_of(data, section):
+            yield from ((entry, key, (section, position, key)) for key in ("walkable", "area") if key in entry)
+            if isinstance(obstacles := entry.get("obstacles"), list):
+                yield from ((obstacles, i, (section, position, "obstacles", i)) for i in range(len(obstacles)))
 
 
 def inline_files(data: dict[str, Any], folder: Path) -> list[Problem]:
