@@ -110,6 +110,21 @@ def test_someone_who_turns_to_another_exit_does_not_beat_it(seed):
     assert result.evacuation_time - 1 < wayout.best_time(result).time <= result.evacuation_time
 
 
+def test_a_typed_network_by_hand():
+    """By a deadline T, the two ways pass 1.5 (T - 10) + 1 and 0.5 (T - 30) + 1 people: 62 at 45 s."""
+    nodes = [{"name": "office", "holds": 80}, {"name": "lobby", "holds": 20}, {"name": "street", "kind": "exit"}]
+    links = [
+        {"name": "door", "from": "office", "to": "lobby", "time": 4, "capacity": 1.5},
+        {"name": "gate", "from": "lobby", "to": "street", "time": 6, "capacity": 3},
+        {"name": "ladder", "from": "office", "to": "street", "time": 30, "capacity": 0.5},
+    ]
+    case = {"network": {"nodes": nodes, "links": links}, "people": [{"node": "office", "count": 62}]}
+    best, timetable = wayout.best_time(case), wayout.reserve(case)
+    assert (best.time, best.limits) == (pytest.approx(45, abs=0.3), ("door", "ladder"))
+    assert set(timetable.table["way"]) == {"door > gate > street", "ladder > street"}
+    assert best.time <= wayout.run(timetable.scenario, record=None).evacuation_time < 47
+
+
 def few_minds(seed):
     """With one to three in each group, a run is often as quick as its bound."""
     case, random = mindful(seed), np.random.default_rng(seed)
