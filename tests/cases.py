@@ -101,7 +101,9 @@ def floor_areas(result):
 def assert_sound(result, haste=1.0):
     """Nobody is lost, jumps, leaves the walkable area or passes through another person."""
     summary, people = result.summary, result.people
-    assert summary["placed"] == len(people) == summary["evacuated"] + summary["casualties"] + summary["remaining"]
+    assert (
+        summary["placed"] == len(people) == summary["evacuated"] + (summary["casualties"] or 0) + summary["remaining"]
+    )
     assert sum(summary["exits"].values()) == summary["evacuated"] == (people.outcome == "evacuated").sum()
     tracks = result.trajectories.sort_values(["id", "time"])
     assert np.isfinite(tracks[["time", "x", "y", "speed", "panic"]]).all(axis=None)

@@ -72,7 +72,7 @@ def test_a_full_grid_is_no_denser_than_its_cells():
     cupboard = two([{"count": 36, "radius": 0.1}], engine="grid", time_limit=1)
     cupboard |= {"floors": [{"walkable": [0, 0, 2.3, 2.3]}], "exits": [{"line": [[0, 0], [0, 1]]}]}
     result = wayout.run(cupboard, record=None)
-    assert (result.density.peak_density.max(), result.summary["extreme_time"]) == (6.25, 0)
+    assert (result.density.peak_density.max(), result.summary["extreme_time"]) == (6.25, None)
 
 
 def test_the_assumptions_are_those_of_the_run(tmp_path):

@@ -1,5 +1,7 @@
 """The network engine on plans: exact events, full nodes, and the order at a link."""
 
+import math
+
 import cases
 import numpy as np
 import pytest
@@ -18,7 +20,7 @@ def room(people, **rest):
 
 def test_times_are_exact():
     people = [cases.at((4, 5), premovement=3.217), cases.at((7, 5), premovement=5.9)]
-    first = 3.217 + 5.98 / 1.2
+    first = 3.217 + math.hypot(5.98, 0.2) / 1.2  # To the nearest point at which people aim.
     assert list(wayout.run(room(people)).people.exit_time) == pytest.approx([first, first + 1 / 0.91], abs=2e-3)
 
 

@@ -38,6 +38,8 @@ class Node:
     extent: float
     point: tuple[float, float]
     """Well inside it, in local coordinates."""
+    centre: tuple[float, float]
+    """From which links are measured. That of a ring lies outside it."""
     pace: float = 1.0
     seconds: float = 0.0
     """Walking through it takes `pace` times as long as its geometry says, and `seconds` more."""
@@ -87,9 +89,10 @@ def nodes_of(building: Building) -> list[Node]:
             names[zone] = f"{surface.name}, {kind}" + f" {seen[kind]}" * (totals[kind] > 1)
         for zone, (area, (kind, across, point)) in enumerate(zip(areas, measures, strict=True)):
             name, holds = names[zone], max(int(network.density * area.area), LEAST_HELD)
+            centre = area.centroid.coords[0]
             if surface.kind != FLOOR:
                 name, kind = surface.name, "stair" if surface.kind == STAIR else "ramp"
-            nodes.append(Node(name, kind, index, area.area, network.holds.get(name, holds), across, point))
+            nodes.append(Node(name, kind, index, area.area, network.holds.get(name, holds), across, point, centre))
     if schematic := building.layout.schematic:
         facts = zone_facts(building, schematic)
         return [replace(node, **facts[zone]) for zone, node in enumerate(nodes)]
@@ -98,8 +101,8 @@ def nodes_of(building: Building) -> list[Node]:
 
 def _half_way(building: Building, node: Node, stations: Array) -> tuple[float, float]:
     """Metres and seconds between a node's middle and the nearest of some of its stations, as the crow flies."""
-    vertices = building.ways.vertices[stations]
-    metres = float(np.hypot(vertices["x"] - node.point[0], vertices["y"] - node.point[1]).min())
+    vertices, (x, y) = building.ways.vertices[stations], node.centre
+    metres = float(np.hypot(vertices["x"] - x, vertices["y"] - y).min())
     seconds = metres / adult_speed(building.surfaces[node.surface]) * node.pace + node.seconds / 2
     return metres if node.metres is None else node.metres / 2, seconds
 

@@ -11,7 +11,7 @@ import typer
 
 import wayout
 from wayout import examples
-from wayout.cli import exporting, options, reproducing
+from wayout.cli import exporting, options, reproducing, reserving
 from wayout.cli.options import BAD_INPUT, MISSED, NOT_ALL_OUT, AsJson, File, Runs, Seed, Settings, Workers, refuse
 
 app = typer.Typer(
@@ -196,6 +196,9 @@ def compare(
         raise typer.Exit(NOT_ALL_OUT)
 
 
+app.command()(reserving.reserve)
+
+
 @app.command()
 def report(
     folder: Annotated[Path, typer.Argument(help="A saved result.", show_default=False)],
@@ -221,6 +224,9 @@ def verify(
     only: Annotated[
         str | None, typer.Option(help="Tests or suites, like imo-4, rimea or 'iso-1*,nist'.", metavar="PATTERN")
     ] = None,
+    engine: Annotated[
+        str | None, typer.Option(help="Test this engine alone.", show_default="all three", metavar="E")
+    ] = None,
     out: Annotated[Path, typer.Option(help="The folder for the report.", metavar="DIR")] = Path("verify-result"),
     markdown: Annotated[Path | None, typer.Option(help="Also write the figures as Markdown.", metavar="FILE")] = None,
 ) -> None:
@@ -233,7 +239,9 @@ def verify(
         from wayout.studies.verification import SelectionError
 
         try:
-            found = wayout.verify(quick=quick, only=only, out=out, markdown=markdown, progress=display.stage)
+            found = wayout.verify(
+                quick=quick, only=only, engine=engine, out=out, markdown=markdown, progress=display.stage
+            )
         except SelectionError as error:
             refuse(error)
     print(verdicts(found), f"Report: {(out / PAGE).absolute()}", sep="\n")

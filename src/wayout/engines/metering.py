@@ -1,13 +1,14 @@
 """What bodies bring about at a portal, for the engines that have none. It is fitted to the continuous engine."""
 
 from wayout.compiled import Record, float64, inlined
+from wayout.engines.looking import in_crowd
 
 HURRY = 0.42
 FASTEST = 1 + HURRY
 """No urgency makes a portal pass more than this many times its capacity."""
 NARROW = 1.5
 """Metres. People who push get wedged in a narrower opening."""
-PRESSING = 0.075
+PRESSING = 0.125
 
 
 @inlined
@@ -20,4 +21,4 @@ def headway(crossing: Record, urgency: float, wedging: float) -> float:
 @inlined
 def nominal_load(person: Record) -> float:
     """Metres: the usual load in a queue at this urgency. It frightens people, but is too rough to hurt them."""
-    return float64(PRESSING * person.crowded * person.urgency**2)
+    return float64(PRESSING * in_crowd(person) * person.urgency**2)

@@ -61,7 +61,7 @@ def settings_of(scenario: Scenario) -> Settings:
     return Settings(
         numbers(scenario.panic, on=panics),
         numbers(sis, on=scenario.panic.model == "sis", personal=sis.decay_model == "personal"),
-        numbers(scenario.harm, on=scenario.harms),
+        numbers(scenario.harm, on=scenario.harms, densest=scenario.densest),
         numbers(scenario.knowledge),
         numbers(choice, model=MODELS.index(choice.model), memory=_MEMORY[choice.memory], rethink=rethink),
         numbers(scenario.guides),

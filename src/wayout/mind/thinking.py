@@ -109,7 +109,7 @@ def think(
         person, mind = scene.people[who], scene.minds[who]
         if person.activity >= SHELTERED:
             continue
-        mind.density = density_at(floor, person.zone, person.x, person.y)
+        mind.density = min(density_at(floor, person.zone, person.x, person.y), scene.settings.harm[0].densest)
         if watching:
             watch_others(scene, around, who)
         read_landmarks(scene, landmarks, who)

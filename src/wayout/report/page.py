@@ -8,7 +8,7 @@ import pandas as pd
 
 from wayout.engines import clock_of
 from wayout.engines.grid.raster import CELL
-from wayout.report import bottlenecks, charts, crush, fear, flows, leaving, maps, network, occupancy, timeline
+from wayout.report import bottlenecks, bound, charts, crush, fear, flows, leaving, maps, network, occupancy, timeline
 from wayout.report.assumptions import changes, lacking, settings_of
 from wayout.report.passages import as_links, passages_of
 from wayout.report.rendering import render, write_whole
@@ -139,6 +139,7 @@ def write_report(result: Result, path: str | os.PathLike[str]) -> None:
         "nominal": nominal,
         "typed": typed,
         "moments": moments,
+        "best": bound.best_for(result),
         "version": __version__,
         # The page quotes thresholds from the modules that apply them.
         "rules": {"queue": bottlenecks, "flow": flows, "map": maps, "crowding": crowding, "hand": calibrations}

@@ -89,7 +89,7 @@ def _packed(result: Result, people: pd.DataFrame) -> str:
         "panicsAbove": result.scenario.panic.panicking,
     }
     steps = _STEPS | ({"health": 0.01} if summary["harm_modelled"] else {}) | {"changes": 1}
-    steps |= {"extreme_time": 1} if result.scenario.models("density") else {}
+    steps |= {"extreme_time": 1} if result.scenario.shows_extreme_density else {}
     columns: dict[str, tuple[Array, float]] = {
         "id": (people["id"].to_numpy(), 1),
         "trait": (trait, 1),

@@ -7,7 +7,6 @@ from wayout.building import Building
 from wayout.building.arrays import Ways, constants, record
 from wayout.compiled import Array, kernel
 from wayout.results.labels import labels
-from wayout.scenario.entries import CELL
 from wayout.state import State
 from wayout.state.minds import FEAR
 from wayout.state.people import CHECKING_OUT, LEAVING, QUEUEING, SHELTERED, WALKING
@@ -16,8 +15,9 @@ from wayout.state.tiles import Tiles, count_people, density_at, tile_at, tiles_f
 INTERVAL = 1.0
 COARSEST = 1 / 30
 PEOPLE_PER_SECOND = 250
-"""Sampling would take far longer than the network engine itself. So without panic its samples are up to COARSEST of
-the time so far apart, and a second for each PEOPLE_PER_SECOND people at most."""
+PLAIN_INTERVAL = 5.0
+"""Sampling each second would take longer than the network engine, or plain stepping, itself. So without panic their
+samples are a second apart for each PEOPLE_PER_SECOND people: up to COARSEST of the time so far, or PLAIN_INTERVAL."""
 CONGESTED = 4.0
 """People per square metre. IMO MSC.1/Circ.1533 calls it congestion if this is exceeded for over 10% of the time."""
 
@@ -88,13 +88,11 @@ class Crowding:
         self._floor, scenario = tiles_for(building), building.layout.scenario
         self._tallies = np.zeros(len(self._floor.tiles), _TALLY)
         self._has_density = scenario.models("density")
-        # A tile takes in whole cells, also those that reach into a wall, and so may seem denser than a full grid.
-        densest = 1 / CELL**2 if scenario.engine == "grid" else np.inf
         self._limits = constants(
             extreme=scenario.harm.extreme_density,
             panicking=scenario.panic.panicking,
             has_density=self._has_density,
-            densest=densest,
+            densest=scenario.densest,
         )
         self._moods: list[Array] = []
         self._queues: list[tuple[float, float, Array, Array]] = []
@@ -108,15 +106,16 @@ class Crowding:
         )
         self._places = list(places)
         self.due_at, self.interval = 0.0, INTERVAL
-        leaps = state.beat > 1 and scenario.panic.model == "none"
-        self._longest = len(state.people) // PEOPLE_PER_SECOND * INTERVAL * leaps
+        coarse = len(state.people) // PEOPLE_PER_SECOND * INTERVAL * (scenario.panic.model == "none")
+        self._shortest = max(min(coarse, PLAIN_INTERVAL) * scenario.steps_plainly, INTERVAL)
+        self._longest = coarse * (state.beat > 1)
         self.waited = np.zeros(len(state.people), record(queueing="f4", extreme="f4"))
         """Seconds that each person has queued, and has spent at extreme density."""
 
     def observe(self) -> None:
         state = self._state
         if state.time >= self.due_at:
-            self.interval = max(INTERVAL, min(state.time * COARSEST // INTERVAL * INTERVAL, self._longest))
+            self.interval = max(self._shortest, min(state.time * COARSEST // INTERVAL * INTERVAL, self._longest))
             self.due_at += self.interval
             queued = np.zeros(len(self._building.places.crossings), np.int32)
             self._moods.append(mood := np.array([(state.time, 0, 0, 0, 0, 0)], _MOOD))
@@ -180,7 +179,8 @@ class Crowding:
             "area": total(self._floor.tiles["area"][used]),
             "peak_density": most(tiles["peak"]) * known,
             "congested_time": most(tiles["congested"]) * known,
-            "extreme_time": most(tiles["extreme"]) * known,
+            "extreme_time": most(tiles["extreme"])
+            * (1.0 if building.layout.scenario.shows_extreme_density else np.nan),
             "waiting_time": total(tiles["waiting"]),
             "person_time": total(tiles["stay"]),
             "mean_panic": total(tiles["panic"]) / total(tiles["stay"]).clip(INTERVAL),

@@ -45,8 +45,8 @@ class Recorder:
         return min(self._crowding.due_at, self._frames.due_at) if self._frames else self._crowding.due_at
 
     @property
-    def interval(self) -> float:
-        return self._crowding.interval
+    def samples_at(self) -> float:
+        return self._crowding.due_at
 
     def observe(self) -> None:
         self._logger.observe()
@@ -85,7 +85,7 @@ class Recorder:
             "peak_panic": float(people["peak_panic"].max()),
             "panicked": int((self._state.minds["peak_panic"] > scenario.panic.panicking).sum()),
             "hurt": hurt if scenario.models("crush") else None,
-            "extreme_time": float(people["extreme_time"].sum()) if scenario.models("density") else None,
+            "extreme_time": float(people["extreme_time"].sum()) if scenario.shows_extreme_density else None,
             "sample_interval": self._crowding.interval,
             "clear_times": clear_times(building, self._state.people, log),
             "left": self._left(people, traffic),
@@ -132,7 +132,9 @@ class Recorder:
             ends[event][:, rows["person"]] = rows["portal"], rows["time"].round(3)
         portals = [portal.name for portal in building.portals]
         kinds = [group.kind for group in groups] + ["guide"]
-        crush, density = (1.0 if scenario.models(feature) else np.nan for feature in ("crush", "density"))
+        crush, density = (
+            1.0 if known else np.nan for known in (scenario.models("crush"), scenario.shows_extreme_density)
+        )
         walked = people["walked"]
         if schematic := building.layout.schematic:
             walked = metres_walked(building, schematic, log.person, log.crossing, len(people))

@@ -1,5 +1,6 @@
 """The keys of a scenario file. Metres and seconds throughout."""
 
+import math
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import JsonValue, PrivateAttr, StrictBool, ValidationInfo, field_validator, model_validator
@@ -9,6 +10,7 @@ from wayout.scenario.choosing import Choice, Families
 from wayout.scenario.distributions import Varying, ranged
 from wayout.scenario.engines import FEATURES, EngineName, Grid, Network
 from wayout.scenario.entries import (
+    CELL,
     MOST_PEOPLE,
     Drawn,
     Duration,
@@ -315,6 +317,15 @@ class Scenario(Section):
     def models(self, feature: str) -> bool:
         """Whether the engine has one of `FEATURES`."""
         return self.engine in FEATURES[feature][1]
+
+    @property
+    def densest(self) -> float:
+        """People per m² that the engine holds at most. A tile may seem denser, by cells in a wall or nominal places."""
+        return {"continuous": math.inf, "grid": 1 / CELL**2, "network": self.network.density}[self.engine]
+
+    @property
+    def shows_extreme_density(self) -> bool:
+        return self.models("density") and self.densest > self.harm.extreme_density
 
     @property
     def steps_plainly(self) -> bool:

@@ -75,7 +75,7 @@ def run(
         while simulation.status is None and not asked.is_set():
             if folder and time.monotonic() >= due:
                 due = _checkpoint(simulation, folder)
-            simulation.advance(simulation.stride)
+            simulation.advance(max(simulation.stride, 1.0))
             if progress:
                 progress(simulation)
         result = simulation.result()

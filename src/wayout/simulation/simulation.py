@@ -96,7 +96,7 @@ class Simulation:
         self._asked += seconds
         end = min(math.ceil(self._asked / state.dt - 1e-6), self._last_step)
         while state.step < end and self._watch.inside:
-            stop = int(min(end, state.step + round(self.stride / state.dt)))
+            stop = int(min(end, state.step + math.ceil(self.stride / state.dt - 1e-6)))
             while state.step < stop:
                 self._step(stop)
             self._watch.survey(
@@ -105,8 +105,8 @@ class Simulation:
 
     @property
     def stride(self) -> float:
-        """Seconds between two samples of the crowd, as it is now. Advancing by less is no quicker."""
-        return self._recorder.interval
+        """Seconds until the next sample of the crowd. Advancing by less is no quicker."""
+        return max(round(self._recorder.samples_at - self.time, 9), self._state.dt)
 
     @property
     def time(self) -> float:

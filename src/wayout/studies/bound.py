@@ -9,13 +9,11 @@ import numpy as np
 from wayout.building import Building
 from wayout.compiled import Array
 from wayout.engines.metering import FASTEST
-from wayout.engines.network.locating import LANE
 from wayout.mind.legs import Course, course_of, time_legs
 from wayout.mind.scene import TICK
 from wayout.mind.slots import alone, crossings_for
 from wayout.results import Result
 from wayout.scenario import Scenario, ScenarioError
-from wayout.scenario.choosing import Choice
 from wayout.scenario.validation import Source
 from wayout.simulation import check
 from wayout.studies.quickest_flow import Arcs, Cut, Flow
@@ -56,12 +54,6 @@ def _strays(scenario: Scenario, people: Array) -> bool:
     return scenario.panic.model != "none" or strangers or bool((people["guide"] | (people["family"] >= 0)).any())
 
 
-def _may_turn(scenario: Scenario, people: Array) -> bool:
-    """Whether anyone may change their way in the middle of a node."""
-    advice = scenario.events or scenario.signs or scenario.refuges or any(group.prefers for group in scenario.people)
-    return bool(advice) or scenario.choice != Choice() or _strays(scenario, people)
-
-
 def _rounded_down(time: float) -> float:
     return max(math.floor(10 * time * (1 - _ROUNDING)), 0) / 10
 
@@ -76,7 +68,7 @@ def _soonest_starts(scenario: Scenario, people: Array) -> Array:
     kin, first = people["family"] >= 0, np.full(people["family"].max() + 1, np.inf)
     np.minimum.at(first, people["family"][kin], starts[kin])
     starts[kin] = first[people["family"][kin]]
-    # The mind gives its orders up to a tick ahead, and those who are steered do not wait.
+    # The mind gives its orders up to a tick ahead, and those whom it then calls along do not wait.
     return np.asarray(np.maximum(starts - TICK * _strays(scenario, people), people["entry_time"]))
 
 
@@ -153,8 +145,6 @@ def bound_of(building: Building, people: Array) -> BestTime:
         cut = flow.quickest(float(out.max()))
     if cut and (limits := _limits(building, cut)):
         return BestTime(_rounded_down(cut.time), limits, hurried=hurried)
-    # One who changes their way goes on from their nominal place, which may be a lane nearer to the new one.
-    out -= _may_turn(scenario, people) * LANE / (people["free_speed"] * people["haste"])
     return BestTime(_rounded_down(float(out.max())), slowest=int(out.argmax()), hurried=hurried)
 
 

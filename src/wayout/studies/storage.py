@@ -61,7 +61,7 @@ def check_folder(folder: Path, kind: type[Study]) -> None:
         raise ResultError(f"{folder} holds {held[0]}, and is not a Wayout {what}; choose a new or empty folder")
 
 
-def _as_text(cell: Any) -> Any:
+def as_text(cell: Any) -> Any:
     """An apostrophe keeps a spreadsheet from taking a user's name for a formula, a number or a date."""
     if isinstance(cell, str) and (cell.lstrip().startswith(tuple("=+-@")) or not any(map(str.isalpha, cell))):
         return f"'{cell}"
@@ -70,7 +70,7 @@ def _as_text(cell: Any) -> Any:
 
 def _write_table(table: pd.DataFrame, stem: Path) -> None:
     table.to_parquet(stem.with_suffix(".parquet"), index=False)
-    readable = table.round(4).astype(object).map(_as_text)
+    readable = table.round(4).astype(object).map(as_text)
     for measure, switch in NEEDS.items():
         if switch in table:
             readable[measure] = readable[measure].where(table[switch], "not modelled")

@@ -16,7 +16,7 @@ from wayout.scenario.reserving import Reservation
 from wayout.scenario.validation import Source
 from wayout.simulation import check
 from wayout.studies.bound import BestTime, bound_of
-from wayout.studies.storage import _as_text
+from wayout.studies.storage import as_text
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -49,7 +49,7 @@ class Timetable:
 
     def to_csv(self, path: str | os.PathLike[str]) -> None:
         """For a spreadsheet, in which names stay text."""
-        self.table.round(2).astype(object).map(_as_text).to_csv(path, index=False, encoding="utf-8-sig")
+        self.table.round(2).astype(object).map(as_text).to_csv(path, index=False, encoding="utf-8-sig")
 
     def __repr__(self) -> str:
         booked = f"{self.table['leave'].count():,} of {len(self.table):,} booked"

@@ -14,8 +14,9 @@ from wayout.building.arrays import Sight, record
 from wayout.building.sheet import Sheet
 from wayout.building.sight import clear, free_distance
 from wayout.compiled import Array, kernel
+from wayout.scenario import entries
 
-CELL = 0.4
+CELL = entries.CELL
 OFF_WALLS = 0.008
 """Metres: the side of a cell, and the least from its centre to a wall. A gap that an adult fits has a centre in it."""
 LONGEST_BRIDGE = 1.3

@@ -70,7 +70,7 @@ class NetworkEngine:
 
     def step(self, until: int) -> None:
         state, net, site = self._state, self._net, site_of(self._building, self._state)
-        if state.on_beat:
+        if state.decided or len(state.entered) or not state.step:
             take_intents(site, net, state.people, state.minds, state.beat * state.dt)
         call_all(net)
         state.step, logs, done = until, [], False

@@ -57,7 +57,7 @@ def _place(site: Site, net: Net, person: Record, who: int) -> None:
     elif trip.funnelled:
         spread = min(max(FANNING * depth, LANE), left + 0.25 * width, trip.length - left)
         shift = _aside(site, person, x, y, float64(person.way_x), float64(person.way_y), spread)
-        x, y = x - shift * person.way_y, y + shift * person.way_x
+        x, y, trip.aside = x - shift * person.way_y, y + shift * person.way_x, abs(shift)
     held = trip.mode == QUEUED or (depth > free and net.links[trip.link].waiting > 0)
     person.x, person.y, person.station, person.walked = x, y, trip.station, trip.walked + trip.length - left
     person.wished_speed = min(max(trip.speed, STANDING), person.free_speed * person.haste)
@@ -83,9 +83,14 @@ def locate(site: Site, net: Net, people: Array) -> bool:
             continue
         if trip.mode == IDLE:
             person.speed = person.crowded = person.load = person.way_x = person.way_y = 0
+            person.heading_x, person.heading_y, person.wished_speed = (
+                0,
+                0,
+                max(person.free_speed * person.haste, STANDING),
+            )
             continue
         if trip.mode == STEERED:
-            left = max(trip.arrives_at - now, 0.0) * trip.speed
+            left = min(max(trip.arrives_at - now, 0.0) * trip.speed, trip.length)
             person.way_x, person.way_y = (
                 (trip.to_x - trip.from_x) / trip.length,
                 (trip.to_y - trip.from_y) / trip.length,

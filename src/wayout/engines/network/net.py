@@ -21,10 +21,12 @@ TRIP = record(
     to_y="f4",
     length="f4",
     walked="f4",  # Before this trip.
+    aside="f4",  # How far their nominal place is from their way.
     funnelled="?",  # Whether it starts at a portal or rounds a corner, and so is the same line for many.
     inside="?",  # Whether they count in their node.
     haste="f8",
     speed="f8",
+    not_before="f8",  # When they have walked that far, if they go on from there.
     arrives_at="f8",
     rank="f8",  # The lowest goes first at a link, unless the first to come does.
 )

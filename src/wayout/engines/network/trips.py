@@ -46,6 +46,11 @@ def walking_time(site: Site, net: Net, person: Record, trip: Record) -> float:
 
 
 @inlined
+def _soonest(net: Net, person: Record, trip: Record) -> float:
+    return float64(max(net.clock[0].now, person.start_time, trip.not_before))
+
+
+@inlined
 def _arrive_in(net: Net, person: Record, who: int, start: float, seconds: float, metres: float) -> None:
     trip = net.trips[who]
     link, trip.haste, trip.arrives_at, trip.speed = net.links[trip.link], person.haste, start + seconds, 1e9
@@ -61,11 +66,11 @@ def set_out(site: Site, net: Net, person: Record, who: int, funnelled: bool) -> 
     trip = net.trips[who]
     trip.mode, trip.link = UNDER_WAY, crossing_at(site.ways, person.station)
     trip.station, trip.vertex, trip.from_x, trip.from_y = person.station, person.vertex, person.x, person.y
-    trip.length, trip.walked = metres_to_station(person, site.ways), person.walked
+    trip.length, trip.walked, trip.aside = metres_to_station(person, site.ways), person.walked, 0
     trip.node, trip.funnelled = person.zone, funnelled or person.vertex != person.station
     net.links[trip.link].coming += 1
     seconds = walking_time(site, net, person, trip) / person.haste
-    _arrive_in(net, person, who, max(net.clock[0].now, person.start_time), seconds, trip.length)
+    _arrive_in(net, person, who, _soonest(net, person, trip), seconds, trip.length)
 
 
 @inlined
@@ -97,8 +102,17 @@ def stop(net: Net, who: int) -> None:
 
 
 @inlined
-def _walk_to_spot(site: Site, net: Net, person: Record, who: int) -> None:
+def _break_off(net: Net, who: int) -> None:
+    """They go on from their nominal place, and get no metre of the way to it for nothing."""
+    trip = net.trips[who]
+    if trip.mode == UNDER_WAY or trip.mode == QUEUED:
+        trip.not_before = max(trip.not_before, net.clock[0].now) + trip.aside / trip.speed
     stop(net, who)
+
+
+@inlined
+def _walk_to_spot(site: Site, net: Net, person: Record, who: int) -> None:
+    _break_off(net, who)
     trip, x, y = net.trips[who], float64(person.x), float64(person.y)
     to_x, to_y, surface = float64(person.spot_x), float64(person.spot_y), site.sight.surfaces[person.surface]
     distance, girth = math.hypot(to_x - x, to_y - y), float64(site.ways.girths[person.width_class])
@@ -107,23 +121,23 @@ def _walk_to_spot(site: Site, net: Net, person: Record, who: int) -> None:
         trip.mode, trip.from_x, trip.from_y, trip.length, trip.walked = STEERED, x, y, free, person.walked
         trip.to_x, trip.to_y = x + (to_x - x) * free / distance, y + (to_y - y) * free / distance
         trip.speed = max(free_speed_at(site, person, x, y, to_x >= x) * person.haste, STANDING)
-        trip.arrives_at = net.clock[0].now + free / trip.speed
+        trip.arrives_at = _soonest(net, person, trip) + free / trip.speed
 
 
 @inlined
 def _keep_going(site: Site, net: Net, person: Record, who: int) -> None:
     """Someone keeps their place on the way to a link, and in its queue, for as long as that link is their choice."""
-    trip, now = net.trips[who], net.clock[0].now
+    trip = net.trips[who]
     going = trip.mode == UNDER_WAY or trip.mode == QUEUED
     if person.station < 0 or trip.mode == STEERED:
         plan(site, person)
     if person.station < 0:
-        stop(net, who)
+        _break_off(net, who)
     elif not going or crossing_at(site.ways, person.station) != trip.link:
-        stop(net, who)
+        _break_off(net, who)
         set_out(site, net, person, who, False)
     elif trip.mode == UNDER_WAY and trip.haste != person.haste:
-        start = max(now, person.start_time)
+        start = _soonest(net, person, trip)
         seconds, metres = (trip.arrives_at - start) * trip.haste / person.haste, (trip.arrives_at - start) * trip.speed
         net.clock[0].calendar = without(net.items, int64(net.clock[0].calendar), who)
         _arrive_in(net, person, who, start, seconds, metres)
