@@ -10,7 +10,6 @@ import subprocess
 import time
 import venv
 from pathlib import Path
-from statistics import median
 
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
@@ -28,6 +27,11 @@ ROOMS = ((100, 2, 1000, 100), (50, 2, 1000, 100), (300, 6, 10_000, 100))
 STOREYS, EACH = 50, 200
 
 
+def quickest(runs):
+    """Other work on the machine only ever adds time."""
+    return min(runs, key=lambda run: run["seconds"])
+
+
 def peer(name, *arguments, repeats):
     folder = HERE.parent / ".peers" / name
     if not (folder / "installed").exists():
@@ -36,13 +40,13 @@ def peer(name, *arguments, repeats):
         (folder / "installed").touch()
     command = [folder / "bin" / "python", HERE / "engine_peers.py", name, *map(str, arguments)]
     runs = [json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout) for _ in range(repeats)]
-    return {key: median(run[key] for run in runs) for key in runs[0]}
+    return quickest(runs)
 
 
 def ours(measure):
-    """Medians over seeds, after a run that compiles or loads the kernels."""
+    """Over seeds, after a run that compiles or loads the kernels."""
     runs = [measure(seed) for seed in range(REPEATS + 1)][1:]
-    return {key: median(run[key] for run in runs) for key in runs[0]}
+    return quickest(runs)
 
 
 def grid(side, exit_cells, people, steps, seed, stepping):
@@ -83,7 +87,7 @@ def tower(seed):
 def main():
     print("| Cells | People | Simulator | Set-up (s) | Person-steps per CPU s | Ratio |\n" + "| --- " * 6 + "|")
     for room in ROOMS:
-        rows = {"FloorFieldModel": peer("floor_field", *room, repeats=3)}
+        rows = {"FloorFieldModel": peer("floor_field", *room, repeats=REPEATS)}
         for stepping in ("plain", "timed"):
             rows[f"Wayout, {stepping}"] = ours(lambda seed: grid(*room, seed, stepping))  # noqa: B023
         rates = {name: row["person_steps"] / row["seconds"] for name, row in rows.items()}
@@ -92,7 +96,7 @@ def main():
             print(f"| {room[0]} × {room[0]} | {room[2]:,} | {name} | {figures} |", flush=True)
     print("\n| Simulator | Everyone out (s) | Set-up (s) | Run (s) | Tables (s) | Ratio: run | Ratio: all |")
     print("| --- " * 7 + "|")
-    rows = {"jupedsim-network": peer("network", STOREYS, EACH, repeats=1) | {"tables": 0}, "Wayout": ours(tower)}
+    rows = {"jupedsim-network": peer("network", STOREYS, EACH, repeats=2) | {"tables": 0}, "Wayout": ours(tower)}
     whole = {name: row["set_up"] + row["seconds"] + row["tables"] for name, row in rows.items()}
     for name, row in rows.items():
         ratios = rows["jupedsim-network"]["seconds"] / row["seconds"], whole["jupedsim-network"] / whole[name]

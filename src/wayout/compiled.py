@@ -17,8 +17,10 @@ Record: TypeAlias = Any
 """One row of a structured array. Inside a kernel, a write to its field goes to the array."""
 
 int64 = cast(Callable[[Any], int], np.int64)
+uint32 = cast(Callable[[Any], int], np.uint32)
 float64 = cast(Callable[[Any], float], np.float64)
-"""Numba compiles a function anew for each type of argument, and its `int` and `float` keep a narrow type narrow."""
+"""Numba compiles a function anew for each type of argument, and its `int` and `float` keep a narrow type narrow.
+An unsigned index saves the check for a negative one."""
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -33,7 +35,7 @@ def _cache_folder() -> str | None:
     digest = hashlib.sha256(f"boundscheck={numba.config.BOUNDSCHECK}".encode())
     for path in sorted(Path(__file__).parent.rglob("*.py")):
         source = path.read_bytes()
-        if b"wayout.compiled" in source or path.parent.name == "state":
+        if b"wayout.compiled" in source or path.parent.name == "state" or path.name == "entries.py":
             digest.update(source)
     try:
         base = numba.config.CACHE_DIR or os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"

@@ -23,7 +23,7 @@ class Engine(Protocol):
     """Whether someone is sure to move on, though nobody does now."""
 
     def step(self, until: int) -> None:
-        """Carry out everyone's intent, and advance the clock: by one step, or where `state.beat` is over 1 to `until`.
+        """Carry out everyone's intent, and advance the clock to a step: the next, unless no other stage is due before.
 
         Writes each person's position, zone, speed and planned station, and `state.crossed`.
         """

@@ -8,7 +8,8 @@ FASTEST = 1 + HURRY
 """No urgency makes a portal pass more than this many times its capacity."""
 NARROW = 1.5
 """Metres. People who push get wedged in a narrower opening."""
-PRESSING = 0.125
+PRESSING = 0.17
+MOST_LOAD = 0.12
 
 
 @inlined
@@ -21,4 +22,4 @@ def headway(crossing: Record, urgency: float, wedging: float) -> float:
 @inlined
 def nominal_load(person: Record) -> float:
     """Metres: the usual load in a queue at this urgency. It frightens people, but is too rough to hurt them."""
-    return float64(PRESSING * in_crowd(person) * person.urgency**2)
+    return float64(in_crowd(person) * min(PRESSING * person.urgency**2, MOST_LOAD))

@@ -91,7 +91,7 @@ class Mind:
 
     def decide(self) -> None:
         state, crossed = self._state, self._state.crossed
-        state.decided = state.on_beat and self.due_at < state.time + state.beat * state.dt
+        state.decided = state.beat > 1 and state.on_beat and self.due_at < state.time + state.beat * state.dt
         if not state.on_beat:
             self._unseen.append(crossed)
             return

@@ -24,6 +24,10 @@ class ExitAreas:
         self._free_at = dict.fromkeys(areas, 0.0)
         self._queues: dict[int, deque[tuple[float, int]]] = {}
 
+    @property
+    def exist(self) -> bool:
+        return bool(self._headway)
+
     def release(self) -> None:
         """Let those go who stand in an area that has just shut."""
         if self._state.changes:

@@ -7,7 +7,6 @@ from typing import Any
 import pandas as pd
 
 from wayout.engines import clock_of
-from wayout.engines.grid.raster import CELL
 from wayout.report import bottlenecks, bound, charts, crush, fear, flows, leaving, maps, network, occupancy, timeline
 from wayout.report.assumptions import changes, lacking, settings_of
 from wayout.report.passages import as_links, passages_of
@@ -16,6 +15,7 @@ from wayout.report.replay import pack_replay
 from wayout.report.stories import pack_stories, telling_people
 from wayout.results import Result, crowding
 from wayout.scenario import calibrations
+from wayout.scenario.entries import CELL
 from wayout.scenario.kinds import KINDS
 from wayout.state.minds import FEAR
 from wayout.version import __version__

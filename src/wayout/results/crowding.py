@@ -13,8 +13,8 @@ from wayout.state.people import CHECKING_OUT, LEAVING, QUEUEING, SHELTERED, WALK
 from wayout.state.tiles import Tiles, count_people, density_at, tile_at, tiles_for
 
 INTERVAL = 1.0
-COARSEST = 1 / 30
-PEOPLE_PER_SECOND = 250
+COARSEST = 1 / 20
+PEOPLE_PER_SECOND = 100
 PLAIN_INTERVAL = 5.0
 """Sampling each second would take longer than the network engine, or plain stepping, itself. So without panic their
 samples are a second apart for each PEOPLE_PER_SECOND people: up to COARSEST of the time so far, or PLAIN_INTERVAL."""

@@ -65,13 +65,14 @@ class Simulation:
         limit = self.scenario.time_limit
         self._last_step = math.inf if limit is None else math.floor(limit / state.dt + 1e-6)
         self._asked = 0.0
+        self._leaps = state.beat > 1 or (self.scenario.steps_plainly and not self._exit_areas.exist)
 
     def _step(self, stop: int) -> None:
         self._events.apply()
         self._exit_areas.release()
         self._arrivals.admit()
         self._mind.decide()
-        self._engine.step(stop if self._state.beat == 1 else self._leap(stop))
+        self._engine.step(self._leap(stop) if self._leaps else self._state.step + 1)
         self._exit_areas.take()
         self._recorder.observe()
 

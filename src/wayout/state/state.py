@@ -24,7 +24,7 @@ class State:
     """The mind has its turn at multiples of this many steps. With more than 1, the engine leaps over steps."""
     step: int = 0
     decided: bool = True
-    """False if the mind has left every intent as it was in the last step."""
+    """For an engine with a beat: whether the mind may just have changed an intent."""
     changes: list[tuple[list[int], int]] = field(default_factory=list)
     """The portals that have shut or opened, with their new passage, until the mind has taken note."""
     happenings: list[tuple[int, Event]] = field(default_factory=list)

@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from wayout.building.arrays import DOORWAY, EXIT_AREA
-from wayout.compiled import Array, Record, inlined, int64
+from wayout.compiled import Array, Record, inlined, int64, uint32
 from wayout.engines.grid.board import ASTRAY, ON_ROUTE, STANDS, TO_SPOT, Board, log, note_wish, vacate
-from wayout.engines.grid.raster import CELL
 from wayout.engines.looking import look
 from wayout.engines.site import Site, may_cross
+from wayout.scenario.entries import CELL
 from wayout.state.people import CHECKING_OUT, FALLEN, GONE, LEAVING, PAUSING, SHELTERED, WALKING
 
 THERE = 0.3
@@ -74,8 +74,9 @@ def _aim(site: Site, board: Board, person: Record, walker: Record) -> int:
             start = board.field_starts[person.width_class, gate]
             if start < 0:
                 return gate
+            walker.station = person.station
             walker.field, walker.crossing = start - board.first_cell[person.zone], site.ways.gates[gate].crossing
-            walker.aim = ON_ROUTE if board.fields[walker.field + walker.cell] < math.inf else ASTRAY
+            walker.aim = ON_ROUTE if board.fields[np.uint64(walker.field + walker.cell)] < math.inf else ASTRAY
     return int64(-1)
 
 
@@ -84,7 +85,7 @@ def take_aim(site: Site, board: Board, people: Array, count: int, missing: Array
     """Returns how many are still present, and how many rows of `missing` it has filled with a class and a gate."""
     present = lacking = 0
     for k in range(count):
-        who = np.uint32(board.present[k])
+        who = uint32(board.present[k])
         person, walker = people[who], board.walkers[who]
         if person.activity >= FALLEN:
             if walker.cell >= 0:
@@ -93,6 +94,9 @@ def take_aim(site: Site, board: Board, people: Array, count: int, missing: Array
             person.activity = GONE if person.activity == LEAVING else person.activity
             continue
         board.present[present], present = who, present + 1
+        as_before = walker.aim == ON_ROUTE and walker.station == person.station and person.activity == WALKING
+        if as_before and person.until_look > 0 and person.steered_for <= 0 and person.haste > 0:
+            continue
         gate = _aim(site, board, person, walker)
         if gate >= 0:
             missing[lacking, 0], missing[lacking, 1], lacking = person.width_class, gate, lacking + 1
@@ -103,7 +107,7 @@ def take_aim(site: Site, board: Board, people: Array, count: int, missing: Array
 def arrives(site: Site, board: Board, person: Record, who: int) -> bool:
     """Whether someone stands in the exit area or waypoint that they are bound for."""
     walker, rule = board.walkers[who], board.rule[0]
-    if walker.aim != ON_ROUTE or board.fields[walker.field + walker.cell] > 0.01 * CELL:
+    if walker.aim != ON_ROUTE or board.fields[np.uint64(walker.field + walker.cell)] > 0.01 * CELL:
         return False
     crossing = site.places.crossings[walker.crossing]
     if crossing.kind <= DOORWAY:

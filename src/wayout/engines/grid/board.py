@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from wayout.building.arrays import record
-from wayout.compiled import Array, Record, float64, inlined, int64
-from wayout.engines.grid.raster import CELL
+from wayout.compiled import Array, Record, float64, inlined, int64, uint32
 from wayout.engines.metering import headway
 from wayout.engines.site import Site, free_speed_at
+from wayout.scenario.entries import CELL
 from wayout.state.people import STANDING
 
 STANDS, ON_ROUTE, TO_SPOT, ASTRAY = range(4)
@@ -23,6 +23,7 @@ URGENT_GAP = 0.3
 WALKER = record(
     cell="i4",
     aim="i4",
+    station="i4",  # For which they have their field.
     crossing="i4",  # Where their field leads.
     link="i4",  # The step that they have picked, or -1.
     wanted="i4",  # The step that they would take if every cell were free, or -1.
@@ -64,7 +65,9 @@ class Board(NamedTuple):
     walkers: Array
     present: Array
     movers: Array
+    stuck: Array
     weights: Array
+    plain_weights: Array
     found: Array
     log: Array
     rule: Array
@@ -76,21 +79,21 @@ def gain_of(board: Board, person: Record, walker: Record, link: Record) -> float
     if link.classes <= person.width_class:
         return -math.inf
     if walker.aim == ON_ROUTE:
-        here = float64(board.fields[walker.field + walker.cell])
+        here = float64(board.fields[np.uint64(walker.field + walker.cell)])
         if link.crossing < 0:
-            return here - float64(board.fields[walker.field + link.to])
+            return here - float64(board.fields[np.uint64(walker.field + link.to)])
         return here if link.crossing == walker.crossing else -math.inf
     if link.crossing >= 0:
         return -math.inf
     if walker.aim != TO_SPOT:
         return 0.0
-    to, x, y = board.cells[link.to], float64(person.spot_x), float64(person.spot_y)
+    to, x, y = board.cells[uint32(link.to)], float64(person.spot_x), float64(person.spot_y)
     return math.sqrt((x - person.x) ** 2 + (y - person.y) ** 2) - math.sqrt((x - to.x) ** 2 + (y - to.y) ** 2)
 
 
 @inlined
 def is_free(board: Board, cell: int) -> bool:
-    return bool(board.free_at[np.uint32(cell)] < board.rule[0].now + board.rule[0].dt)
+    return bool(board.free_at[uint32(cell)] < board.rule[0].now + board.rule[0].dt)
 
 
 @inlined
@@ -138,9 +141,9 @@ def pass_portal(site: Site, board: Board, person: Record, who: int, index: int, 
 @inlined
 def put(board: Board, person: Record, who: int, link: Record) -> None:
     """Move someone along a link to another cell."""
-    walker, cell = board.walkers[who], board.cells[link.to]
-    walker.cell, walker.stuck_for, board.occupants[link.to] = link.to, 0, who
-    board.free_at[link.to] = math.inf
+    walker, cell = board.walkers[who], board.cells[uint32(link.to)]
+    walker.cell, walker.stuck_for, board.occupants[uint32(link.to)] = link.to, 0, who
+    board.free_at[uint32(link.to)] = math.inf
     person.x, person.y, person.until_look = cell.x, cell.y, person.until_look - link.length
 
 

@@ -6,11 +6,12 @@ from wayout.building import Building
 from wayout.compiled import Array
 from wayout.engines.grid.board import CLAIM, RULE, WALKER, Board
 from wayout.engines.grid.lattice import lattice_of
-from wayout.engines.grid.raster import CELL
+from wayout.engines.grid.picking import plain_weights
 from wayout.engines.grid.seating import homes_of, seat
 from wayout.engines.grid.stepping import update
 from wayout.engines.site import site_of
 from wayout.scenario.calibrations import CALIBRATIONS
+from wayout.scenario.entries import CELL
 from wayout.state import State
 from wayout.state.people import CROSSED, EXPECTED
 
@@ -41,6 +42,8 @@ class GridEngine:
             present=np.zeros(count, np.int32),
             movers=np.zeros(count, np.int32),
             weights=np.zeros((cells["end_link"] - cells["first_link"]).max()),
+            stuck=np.zeros(count, np.int32),
+            plain_weights=plain_weights(attraction),
             found=np.zeros(np.diff(building.sight.cells).max() + 1, np.int32),
             log=np.zeros(2 * count, CROSSED),
             rule=np.array([(timed, attraction, friction, wedging, state.dt, 0, 0, 0)], RULE),
@@ -57,15 +60,16 @@ class GridEngine:
         if len(state.entered) or len(self._unseated):
             self._unseated = np.append(self._unseated, state.entered)
             self._seat()
-        rule["now"], rule["step"], rule["logged"] = state.time, state.step, 0
-        while True:
-            site = site_of(self._building, state)
+        site, logs = site_of(self._building, state), []
+        while state.step < until:
+            rule["now"], rule["step"], rule["logged"] = state.time, state.step, 0
             self._present, lacking = update(site, self._board, state.people, self._present, self._missing)
-            if not lacking:
-                break
-            self._find_fields(self._missing[:lacking])
-        state.crossed = self._board.log[: rule["logged"]]
-        state.step += 1
+            if lacking:
+                self._find_fields(self._missing[:lacking])
+            else:
+                logs.append(self._board.log[: rule["logged"]].tobytes())
+                state.step += 1
+        state.crossed = np.frombuffer(b"".join(logs), CROSSED).copy()
 
     def _seat(self) -> None:
         """One who enters a space with no free cell stands by until there is one."""

@@ -10,9 +10,10 @@ from wayout.building import Building
 from wayout.building.arrays import GAP_TOLERANCE
 from wayout.compiled import Array
 from wayout.engines.grid.lattice import MOST_CELLS, Lattice, cells_needed, lattice_of
-from wayout.engines.grid.raster import CELL, Raster
+from wayout.engines.grid.raster import Raster
 from wayout.engines.grid.seating import homes_of, seat
 from wayout.scenario import Problem
+from wayout.scenario.entries import CELL
 from wayout.state.people import EXPECTED
 
 _ADVICE = "use the continuous or the network engine"

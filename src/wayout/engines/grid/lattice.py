@@ -12,9 +12,10 @@ from scipy.spatial import KDTree
 from wayout.building import Building
 from wayout.building.arrays import DOORWAY, EXIT_AREA, OUTSIDE, STAIR, THROUGH, record
 from wayout.compiled import Array
-from wayout.engines.grid.raster import CELL, LINK, Raster, raster_of
+from wayout.engines.grid.raster import LINK, Raster, raster_of
 from wayout.engines.grid.thresholds import Threshold, is_far_side, steps_out, steps_through, threshold_of
 from wayout.scenario.calibrations import CALIBRATIONS
+from wayout.scenario.entries import CELL
 from wayout.scenario.shapes import Geometry
 
 MOST_CELLS = 3_000_000
@@ -31,8 +32,9 @@ FUNNEL = 1.3
 APART = 1e4
 """Metres between zones in `Lattice.tree`."""
 
-CELLS = record(x="f4", y="f4", zone="i4", first_link="i4", end_link="i4", hold="f4", at_portal="?")
-"""`hold` is the seconds for which nobody follows into a cell that the mean person has left."""
+CELLS = record(x="f4", y="f4", zone="i4", first_link="i4", end_link="i4", hold="f4", is_ordinary="?")
+"""`hold` is the seconds for which nobody follows into a cell that the mean person has left. From an ordinary cell,
+everyone can take every step, and none is long or passes a portal."""
 
 
 @lru_cache(maxsize=1024)
@@ -81,7 +83,8 @@ class Lattice:
         counts = np.bincount(source, minlength=len(cells)) + np.bincount(at, minlength=len(cells))
         cells["end_link"] = np.cumsum(counts)
         cells["first_link"] = cells["end_link"] - counts
-        cells["at_portal"][at] = True
+        odd = source[(links["classes"] < len(self._girths)) | (links["length"] > 1.45 * CELL)]
+        cells["is_ordinary"] = ~np.isin(np.arange(len(cells)), np.append(odd, at))
         self._set_holds()
 
     def _find_ends(self, *, straight: bool) -> dict[int, tuple[Array, Array]]:

@@ -2,10 +2,8 @@
 
 import math
 
-import numpy as np
-
 from wayout.building.routes import SHUT_COST
-from wayout.compiled import Array, Record, helper, inlined, int64
+from wayout.compiled import Array, Record, helper, inlined, int64, uint32
 from wayout.engines.grid.board import (
     ON_ROUTE,
     STANDS,
@@ -19,8 +17,8 @@ from wayout.engines.grid.board import (
     put,
     vacate,
 )
-from wayout.engines.grid.raster import CELL
 from wayout.engines.site import Site, may_cross
+from wayout.scenario.entries import CELL
 from wayout.state.people import CHECKING_OUT, WALKING
 from wayout.state.state import route_of
 
@@ -54,10 +52,10 @@ def _make_room(board: Board, person: Record, who: int) -> None:
 @inlined
 def is_in_line(board: Board, walker: Record) -> bool:
     """Whether the cell that someone wants is empty, or has in it one who follows the same field."""
-    link = board.links[np.uint32(walker.wanted)]
-    if link.to < 0 or board.occupants[np.uint32(link.to)] < 0:
+    link = board.links[uint32(walker.wanted)]
+    if link.to < 0 or board.occupants[uint32(link.to)] < 0:
         return True
-    theirs = board.walkers[np.uint32(board.occupants[np.uint32(link.to)])]
+    theirs = board.walkers[uint32(board.occupants[uint32(link.to)])]
     return bool(walker.aim == ON_ROUTE == theirs.aim and walker.field == theirs.field and link.crossing < 0)
 
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from wayout.compiled import Record, float64, inlined, int64
+from wayout.compiled import Array, Record, float64, inlined, int64, uint32
 from wayout.engines.grid.board import (
     ON_ROUTE,
     Board,
@@ -12,10 +12,10 @@ from wayout.engines.grid.board import (
     is_free,
     meter_allows,
 )
-from wayout.engines.grid.raster import CELL
 from wayout.engines.grid.thresholds import BEYOND
 from wayout.engines.looking import in_crowd
 from wayout.engines.site import Site, may_cross
+from wayout.scenario.entries import CELL
 from wayout.state.chance import next_chance
 
 STAYING = 0.6 * CELL
@@ -24,14 +24,14 @@ HEED = 0.3
 HEED_IN_A_CROWD = 0.55
 """How far someone goes by their way and not by S; and how much further in a crowd."""
 
-_LOWEST, _HIGHEST, _FINENESS = -16, 48, 256
-_EXP = np.append(0, np.exp(np.arange(_LOWEST * _FINENESS + 1, _HIGHEST * _FINENESS + 1) / _FINENESS)).astype(np.float32)
+NEGLIGIBLE = 16.0
+"""A cell whose chance is under exp(-NEGLIGIBLE) times that of staying is left out."""
+_MOST_GAIN, _PER_METRE = 1.5 * CELL, 8192
 
 
-@inlined
-def _exp(power: float) -> float:
-    """From a table, to 0.2%; and 0 where that is less than any draw could tell."""
-    return float64(_EXP[np.uint32((min(max(power, _LOWEST), _HIGHEST) - _LOWEST) * _FINENESS + 0.5)])
+def plain_weights(attraction: float) -> Array:
+    """exp(k_s × gain) for the gains of an ordinary step, an eighth of a millimetre apart."""
+    return np.exp(attraction * (np.arange(2 * _MOST_GAIN * _PER_METRE + 1) / _PER_METRE - _MOST_GAIN))
 
 
 @inlined
@@ -60,7 +60,7 @@ def progress(board: Board, person: Record, walker: Record, link: Record) -> floa
     """
     gain = gain_of(board, person, walker, link)
     if board.rule[0].timed and link.crossing < 0 and walker.aim == ON_ROUTE and gain > -math.inf:
-        to, heed = board.cells[link.to], HEED + HEED_IN_A_CROWD * in_crowd(person)
+        to, heed = board.cells[uint32(link.to)], HEED + HEED_IN_A_CROWD * in_crowd(person)
         gain += heed * ((to.x - person.x) * person.way_x + (to.y - person.y) * person.way_y - gain)
     return float64(gain)
 
@@ -71,34 +71,29 @@ def _weigh(site: Site, board: Board, person: Record, walker: Record, first: int,
     rule, total, best = board.rule[0], 1.0, -math.inf
     walker.wanted = -1
     for index in range(first, end):
-        link = board.links[index]
+        link = board.links[np.uint64(index)]
         gain = progress(board, person, walker, link)
         power = rule.attraction * (gain + (STAYING - link.length) * rule.timed)
         if gain > 0 and power > best:
             walker.wanted, best = index, power
-        if gain > -math.inf:
-            total += _exp(power) * _can_take(site, board, person, walker, link)
-        board.weights[index - first] = total
+        if power > -NEGLIGIBLE and _can_take(site, board, person, walker, link):
+            total += math.exp(power)
+        board.weights[np.uint64(index - first)] = total
     return total
 
 
 @inlined
-def _weigh_plainly(board: Board, width_class: int, walker: Record, first: int, end: int) -> float:
-    """The same for most plain steps: down a field, and away from portals. It has no branch to mispredict."""
-    attraction, until, total, best, wanted = (
-        board.rule[0].attraction,
-        board.rule[0].now + board.rule[0].dt,
-        1.0,
-        0.0,
-        -1,
-    )
+def _weigh_plainly(board: Board, walker: Record, first: int, end: int) -> float:
+    """The same for most plain steps: down a field, from an ordinary cell. It has no branch to mispredict."""
+    until, total, best, wanted = board.rule[0].now + board.rule[0].dt, 1.0, 0.0, -1
     field, fields = int64(walker.field), board.fields
-    here = fields[np.uint64(field + walker.cell)]
+    here = float64(fields[np.uint64(field + walker.cell)])
     for index in range(first, end):
-        link = board.links[np.uint64(index)]
-        gain = float64(here - fields[np.uint64(field + link.to)]) if link.classes > width_class else -math.inf
+        to = board.links[np.uint64(index)].to
+        gain = here - fields[np.uint64(field + to)]
         wanted, best = index if gain > best else wanted, max(best, gain)
-        total += _exp(attraction * gain) * (board.free_at[np.uint32(link.to)] < until)
+        weight = board.plain_weights[np.uint64(np.int64(gain * _PER_METRE + (_MOST_GAIN * _PER_METRE + 0.5)))]
+        total += weight * (board.free_at[uint32(to)] < until)
         board.weights[np.uint64(index - first)] = total
     walker.wanted = wanted
     return total
@@ -106,10 +101,10 @@ def _weigh_plainly(board: Board, width_class: int, walker: Record, first: int, e
 
 @inlined
 def pick(site: Site, board: Board, person: Record, walker: Record) -> None:
-    cell = board.cells[np.uint32(walker.cell)]
+    cell = board.cells[uint32(walker.cell)]
     first, end = int64(cell.first_link), int64(cell.end_link)
-    if not board.rule[0].timed and walker.aim == ON_ROUTE and not cell.at_portal:
-        total = _weigh_plainly(board, int64(person.width_class), walker, first, end)
+    if not board.rule[0].timed and walker.aim == ON_ROUTE and cell.is_ordinary:
+        total = _weigh_plainly(board, walker, first, end)
     else:
         total = _weigh(site, board, person, walker, first, end)
     draw, passed = next_chance(person) * total, 0

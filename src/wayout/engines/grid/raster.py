@@ -14,11 +14,10 @@ from wayout.building.arrays import Sight, record
 from wayout.building.sheet import Sheet
 from wayout.building.sight import clear, free_distance
 from wayout.compiled import Array, kernel
-from wayout.scenario import entries
+from wayout.scenario.entries import CELL
 
-CELL = entries.CELL
 OFF_WALLS = 0.008
-"""Metres: the side of a cell, and the least from its centre to a wall. A gap that an adult fits has a centre in it."""
+"""Metres from the centre of a cell to a wall, at least. A gap that an adult fits has a centre in it."""
 LONGEST_BRIDGE = 1.3
 
 LINK = record(to="i4", crossing="i4", length="f4", classes="i4")

@@ -8,7 +8,8 @@ import numpy as np
 from wayout.building.outline import left_of
 from wayout.building.sheet import Sheet
 from wayout.compiled import Array, Record
-from wayout.engines.grid.raster import CELL, LINK, classes_between, raster_of
+from wayout.engines.grid.raster import LINK, classes_between, raster_of
+from wayout.scenario.entries import CELL
 
 DEPTH = 0.65
 """Metres: the longest step through a portal, and so the farthest that a cell at its threshold is from it."""

@@ -21,7 +21,8 @@ def _log(net: Net, who: int, crossing: int) -> None:
 
 
 @inlined
-def _come_to_link(site: Site, net: Net, people: Array, who: int) -> None:
+def _come_to_link(site: Site, net: Net, people: Array, who: int) -> int:
+    """Returns the portal that is to be served at once, or -1."""
     person, trip = people[who], net.trips[who]
     link, crossing = net.links[trip.link], site.places.crossings[trip.link]
     link.coming -= 1
@@ -31,14 +32,18 @@ def _come_to_link(site: Site, net: Net, people: Array, who: int) -> None:
         person.x, person.y, person.station = station.x, station.y, -1
         if is_theirs:
             _log(net, who, trip.link)
-        return
+        return int64(-1)
     gateway = net.gateways[crossing.portal]
     gateway.tickets += 1
     net.nodes[trip.node].queued += 1
     key = gateway.tickets if net.clock[0].first_come else trip.rank
     link.last_key = max(link.last_key, key) if link.waiting else key
     trip.mode, link.queue, link.waiting = QUEUED, pushed(net.items, link.queue, who, key), link.waiting + 1
+    # Most people find the portal idle, and need no entry in the calendar.
+    at_once = net.clock[0].first_come and not gateway.due and gateway.free_at <= net.clock[0].now
+    gateway.due |= at_once
     call(net, crossing.portal)
+    return int64(crossing.portal if at_once else -1)
 
 
 @inlined
@@ -90,11 +95,10 @@ def flow(site: Site, net: Net, people: Array, until: float) -> bool:
             return False
         item = int64(clock.calendar)
         clock.now, clock.calendar = net.items[item].key, without(net.items, item, item)
-        if item < count:
-            _come_to_link(site, net, people, item)
-        elif item < len(net.items) - 1:
-            _serve(site, net, people, item - count)
-        else:
+        portal = _come_to_link(site, net, people, item) if item < count else item - count
+        if portal == len(net.gateways):
             undo_cycles(site, net)
+        elif portal >= 0:
+            _serve(site, net, people, portal)
     clock.now = until
     return True

@@ -36,13 +36,17 @@ def _depth(net: Net, node: Record, width: float, people: float) -> float:
 
 @inlined
 def _aside(site: Site, person: Record, x: float, y: float, way_x: float, way_y: float, most: float) -> float:
-    """Metres to the left of a point: their own share of the room there."""
-    surface, girth, left, right = site.sight.surfaces[person.surface], site.ways.girths[person.width_class], 0.0, 0.0
-    for side in (1.0, -1.0):
+    """Metres to the left of a point: their own share of the room on their side, or else on the other."""
+    surface, girth = site.sight.surfaces[person.surface], float64(site.ways.girths[person.width_class])
+    side, room, reach = math.copysign(1.0, person.lane - 0.5), 0.0, 0.0
+    for _ in range(2):
         reach = side * (most + person.radius)
-        share = first_hit(site.sight, surface, x, y, x - reach * way_y, y + reach * way_x, float64(girth), True)
-        left, right = right, max(min(share, 1.0) * abs(reach) - person.radius, 0.0)
-    return float64(person.lane * (left + right) - right)
+        share = first_hit(site.sight, surface, x, y, x - reach * way_y, y + reach * way_x, girth, True)
+        room = max(min(share, 1.0) * abs(reach) - person.radius, 0.0)
+        if room > 0.3 * most:
+            break
+        side = -side
+    return float64(math.copysign(room * abs(2 * person.lane - 1), reach))
 
 
 @inlined

@@ -5,7 +5,7 @@ import math
 from wayout.building.arrays import Ways
 from wayout.building.sight import first_hit
 from wayout.building.wayfinding import distance_to, leads_on, table_row
-from wayout.compiled import Array, Record, float64, helper, inlined, int64, steady_kernel
+from wayout.compiled import Array, Record, float64, inlined, int64, steady_kernel
 from wayout.engines.network.heaps import without
 from wayout.engines.network.net import IDLE, QUEUED, STEERED, UNDER_WAY, Net, call, schedule
 from wayout.engines.network.slowing import share_of_speed
@@ -60,7 +60,7 @@ def _arrive_in(net: Net, person: Record, who: int, start: float, seconds: float,
     schedule(net, who, trip.arrives_at)
 
 
-@helper
+@inlined
 def set_out(site: Site, net: Net, person: Record, who: int, funnelled: bool) -> None:
     """From where they are, by the station that they have planned."""
     trip = net.trips[who]

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from wayout.engines.grid.raster import CELL
 from wayout.scenario import Scenario
 from wayout.scenario.distributions import describe
+from wayout.scenario.entries import CELL
 from wayout.scenario.shapes import geometry
 from wayout.simulation import load
 
