@@ -9,6 +9,7 @@ from numba import njit
 
 import wayout
 from wayout.building.graph import graph_of
+from wayout.engines.network.calendar import calendar_for, enter, strike
 from wayout.engines.network.heaps import ITEM, pushed, without
 
 DOORWAY = {"name": "out", "line": [[10, 4.5], [10, 5.5]]}
@@ -86,6 +87,24 @@ def test_load_turns_some_to_an_idle_exit():
 
     assert east(0) == 0
     assert 30 < east(3) < 110
+
+
+def test_the_calendar_gives_its_events_in_order_whatever_is_struck():
+    @njit
+    def drain(calendar, times, struck):
+        order = []
+        for item in range(len(times)):
+            enter(calendar, item, times[item])
+        for item in struck:
+            strike(calendar, item)
+        while calendar.entries[0].item:
+            order.append(calendar.entries[1].item)
+            strike(calendar, order[-1])
+        return order
+
+    random = np.random.default_rng(0)
+    times, struck = random.integers(0, 50, 500).astype(float), random.permutation(500)[:200]
+    assert drain(calendar_for(500), times, struck) == [k for k in np.argsort(times, kind="stable") if k not in struck]
 
 
 def test_a_heap_gives_its_items_in_order_whatever_is_taken_out():

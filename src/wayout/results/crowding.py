@@ -13,11 +13,12 @@ from wayout.state.people import CHECKING_OUT, LEAVING, QUEUEING, SHELTERED, WALK
 from wayout.state.tiles import Tiles, count_people, density_at, tile_at, tiles_for
 
 INTERVAL = 1.0
+PEOPLE_PER_SECOND = 200
+COARSE = 5.0
 COARSEST = 1 / 20
-PEOPLE_PER_SECOND = 100
-PLAIN_INTERVAL = 5.0
 """Sampling each second would take longer than the network engine, or plain stepping, itself. So without panic their
-samples are a second apart for each PEOPLE_PER_SECOND people: up to COARSEST of the time so far, or PLAIN_INTERVAL."""
+samples are a second apart for each PEOPLE_PER_SECOND people, up to COARSE seconds. With more people than that takes,
+the network engine goes on to COARSEST of the time so far."""
 CONGESTED = 4.0
 """People per square metre. IMO MSC.1/Circ.1533 calls it congestion if this is exceeded for over 10% of the time."""
 
@@ -107,8 +108,8 @@ class Crowding:
         self._places = list(places)
         self.due_at, self.interval = 0.0, INTERVAL
         coarse = len(state.people) // PEOPLE_PER_SECOND * INTERVAL * (scenario.panic.model == "none")
-        self._shortest = max(min(coarse, PLAIN_INTERVAL) * scenario.steps_plainly, INTERVAL)
-        self._longest = coarse * (state.beat > 1)
+        self._shortest = max(min(coarse, COARSE) * (scenario.steps_plainly or state.beat > 1), INTERVAL)
+        self._longest = np.inf if coarse > COARSE and state.beat > 1 else INTERVAL
         self.waited = np.zeros(len(state.people), record(queueing="f4", extreme="f4"))
         """Seconds that each person has queued, and has spent at extreme density."""
 

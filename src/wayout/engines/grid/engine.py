@@ -83,7 +83,7 @@ class GridEngine:
 
     def _find_fields(self, missing: Array) -> None:
         ways = self._building.ways
-        for width_class, gate in np.unique(missing, axis=0).tolist():
+        for width_class, gate in sorted(set(zip(*missing.T.tolist(), strict=True))):
             zone = int(np.searchsorted(ways.zones["end_gate"], gate, side="right"))
             key = zone, int(ways.gates["crossing"][gate]), width_class
             if key not in self._field_at:

@@ -84,7 +84,9 @@ class Lattice:
         cells["end_link"] = np.cumsum(counts)
         cells["first_link"] = cells["end_link"] - counts
         odd = source[(links["classes"] < len(self._girths)) | (links["length"] > 1.45 * CELL)]
-        cells["is_ordinary"] = ~np.isin(np.arange(len(cells)), np.append(odd, at))
+        cells["is_ordinary"] = ~np.isin(np.arange(len(cells)), np.append(odd, at)) & (
+            np.bincount(source, minlength=len(cells)) <= 8
+        )
         self._set_holds()
 
     def _find_ends(self, *, straight: bool) -> dict[int, tuple[Array, Array]]:

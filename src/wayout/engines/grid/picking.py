@@ -26,12 +26,13 @@ HEED_IN_A_CROWD = 0.55
 
 NEGLIGIBLE = 16.0
 """A cell whose chance is under exp(-NEGLIGIBLE) times that of staying is left out."""
-_MOST_GAIN, _PER_METRE = 1.5 * CELL, 8192
+_PER_METRE = 8192.0
+_NO_GAIN = int(1.5 * CELL * _PER_METRE)
 
 
 def plain_weights(attraction: float) -> Array:
-    """exp(k_s × gain) for the gains of an ordinary step, an eighth of a millimetre apart."""
-    return np.exp(attraction * (np.arange(2 * _MOST_GAIN * _PER_METRE + 1) / _PER_METRE - _MOST_GAIN))
+    """exp(k_s × gain) for the gains of an ordinary step, an eighth of a millimetre apart. Row 0 is for a taken cell."""
+    return np.append(0, np.exp(attraction * np.arange(1 - _NO_GAIN, _NO_GAIN) / _PER_METRE))
 
 
 @inlined
@@ -85,17 +86,16 @@ def _weigh(site: Site, board: Board, person: Record, walker: Record, first: int,
 @inlined
 def _weigh_plainly(board: Board, walker: Record, first: int, end: int) -> float:
     """The same for most plain steps: down a field, from an ordinary cell. It has no branch to mispredict."""
-    until, total, best, wanted = board.rule[0].now + board.rule[0].dt, 1.0, 0.0, -1
+    until, total, best = board.rule[0].now + board.rule[0].dt, 1.0, 0
     field, fields = int64(walker.field), board.fields
-    here = float64(fields[np.uint64(field + walker.cell)])
-    for index in range(first, end):
-        to = board.links[np.uint64(index)].to
-        gain = here - fields[np.uint64(field + to)]
-        wanted, best = index if gain > best else wanted, max(best, gain)
-        weight = board.plain_weights[np.uint64(np.int64(gain * _PER_METRE + (_MOST_GAIN * _PER_METRE + 0.5)))]
-        total += weight * (board.free_at[uint32(to)] < until)
-        board.weights[np.uint64(index - first)] = total
-    walker.wanted = wanted
+    here = fields[np.uint64(field + walker.cell)] * _PER_METRE + (_NO_GAIN + 0.5)
+    for slot in range(end - first):
+        to = board.links[np.uint64(first + slot)].to
+        row = int64(here - fields[np.uint64(field + to)] * _PER_METRE)
+        best = max(best, row << 3 | slot)
+        total += board.plain_weights[np.uint64(row & -int64(board.free_at[uint32(to)] < until))]
+        board.weights[np.uint64(slot)] = total
+    walker.wanted = first + (best & 7) if best >> 3 > _NO_GAIN else -1
     return total
 
 

@@ -6,6 +6,7 @@ from wayout.building import Building
 from wayout.building.arrays import EXIT_AREA, OUTSIDE
 from wayout.building.graph import nodes_of
 from wayout.compiled import Array
+from wayout.engines.network.calendar import calendar_for
 from wayout.engines.network.flowing import flow
 from wayout.engines.network.heaps import ITEM
 from wayout.engines.network.locating import locate
@@ -37,7 +38,7 @@ def net_of(building: Building, people: Array) -> Net:
     """With nobody in it yet."""
     scenario, crossings, zones = building.layout.scenario, building.places.crossings, building.ways.zones
     trips, links = np.zeros(len(people), TRIP), np.zeros(len(crossings), LINK)
-    trips["rank"], links["queue"] = _ranks(building, people), -1
+    trips["rank"], links["queue"], links["last"] = _ranks(building, people), -1, -1
     gates = building.ways.gates["crossing"]
     links["origin"][gates] = np.searchsorted(zones["end_gate"], np.arange(len(gates)), side="right")
     gateways = np.zeros(len(building.portals), GATEWAY)
@@ -54,10 +55,10 @@ def net_of(building: Building, people: Array) -> Net:
     areas = zip(found, (area for surface in surfaces for area in surface.sheet.zone_areas), strict=True)
     nodes["area"] = [node.area if node.kind == "link" else walked_area(area, rule) for node, area in areas]
     clock = np.zeros(1, CLOCK)
-    clock["calendar"], clock["first_come"] = -1, scenario.network.order == "first_come"
+    clock["first_come"] = scenario.network.order == "first_come"
     clock["wedging"], clock["density"] = CALIBRATIONS[scenario.calibration].wedging, scenario.network.density
-    items = np.zeros(len(people) + len(gateways) + 1, ITEM)
-    return Net(trips, links, gateways, nodes, items, speed_table(rule), np.zeros(_LOG_ROWS, CROSSED), clock)
+    calendar, items = calendar_for(len(people) + len(gateways) + 1), np.zeros(len(people), ITEM)
+    return Net(trips, links, gateways, nodes, calendar, items, speed_table(rule), np.zeros(_LOG_ROWS, CROSSED), clock)
 
 
 class NetworkEngine:

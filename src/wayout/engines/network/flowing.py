@@ -4,7 +4,8 @@ from wayout.building.arrays import THROUGH, WAYPOINT
 from wayout.building.routes import OPEN
 from wayout.compiled import Array, inlined, int64, steady_kernel
 from wayout.engines.metering import headway
-from wayout.engines.network.heaps import precedes, pushed, without
+from wayout.engines.network.calendar import strike
+from wayout.engines.network.heaps import precedes, pushed
 from wayout.engines.network.net import IDLE, QUEUED, Net, call
 from wayout.engines.network.room import has_room, undo_cycles, vacate
 from wayout.engines.network.trips import go_on, stop
@@ -38,7 +39,11 @@ def _come_to_link(site: Site, net: Net, people: Array, who: int) -> int:
     net.nodes[trip.node].queued += 1
     key = gateway.tickets if net.clock[0].first_come else trip.rank
     link.last_key = max(link.last_key, key) if link.waiting else key
-    trip.mode, link.queue, link.waiting = QUEUED, pushed(net.items, link.queue, who, key), link.waiting + 1
+    if link.last >= 0 and key > net.items[link.last].key:
+        pushed(net.items, link.last, who, key)  # Those who come in order make a chain, which is quick to take apart.
+    else:
+        link.queue = pushed(net.items, link.queue, who, key)
+    trip.mode, link.last, link.waiting = QUEUED, who, link.waiting + 1
     # Most people find the portal idle, and need no entry in the calendar.
     at_once = net.clock[0].first_come and not gateway.due and gateway.free_at <= net.clock[0].now
     gateway.due |= at_once
@@ -89,12 +94,12 @@ def _serve(site: Site, net: Net, people: Array, portal: int) -> None:
 @steady_kernel
 def flow(site: Site, net: Net, people: Array, until: float) -> bool:
     """Carry out the events before a time. Returns False if the log filled up first."""
-    clock, count = net.clock[0], len(people)
-    while clock.calendar >= 0 and net.items[clock.calendar].key < until:
+    clock, count, entries = net.clock[0], len(people), net.calendar.entries
+    while entries[0].item and entries[1].time < until:
         if clock.logged == len(net.log):
             return False
-        item = int64(clock.calendar)
-        clock.now, clock.calendar = net.items[item].key, without(net.items, item, item)
+        item, clock.now = int64(entries[1].item), entries[1].time
+        strike(net.calendar, item)
         portal = _come_to_link(site, net, people, item) if item < count else item - count
         if portal == len(net.gateways):
             undo_cycles(site, net)

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from wayout.building.arrays import record
-from wayout.compiled import Array, inlined, int64
-from wayout.engines.network.heaps import pushed
+from wayout.compiled import Array, inlined
+from wayout.engines.network.calendar import Calendar, enter
 
 IDLE, UNDER_WAY, QUEUED, STEERED = range(4)
 """Someone stands; walks to a link; waits at it; or walks straight to a spot."""
@@ -32,6 +32,7 @@ TRIP = record(
 )
 LINK = record(
     queue="i4",  # A heap of people.
+    last="i4",  # The latest to join it, or -1.
     waiting="i4",
     coming="i4",
     origin="i4",  # Its node.
@@ -59,7 +60,6 @@ NODE = record(
 )
 CLOCK = record(
     now="f8",
-    calendar="i8",  # A heap of people who walk, portals that are due, and the search for cycles.
     logged="i8",
     searching="?",
     first_come="?",
@@ -69,22 +69,17 @@ CLOCK = record(
 
 
 class Net(NamedTuple):
-    """`items` has a row for each person, then for each portal, then one for the search for cycles."""
+    """The calendar's items are the people, then the portals, then the search for cycles. `items` is for the queues."""
 
     trips: Array
     links: Array
     gateways: Array
     nodes: Array
+    calendar: Calendar
     items: Array
     speeds: Array
     log: Array
     clock: Array
-
-
-@inlined
-def schedule(net: Net, item: int, time: float) -> None:
-    clock = net.clock[0]
-    clock.calendar = pushed(net.items, int64(clock.calendar), item, time)
 
 
 @inlined
@@ -93,4 +88,4 @@ def call(net: Net, portal: int) -> None:
     gateway = net.gateways[portal]
     if not gateway.due:
         gateway.due = True
-        schedule(net, len(net.trips) + portal, max(net.clock[0].now, gateway.free_at))
+        enter(net.calendar, len(net.trips) + portal, max(net.clock[0].now, gateway.free_at))

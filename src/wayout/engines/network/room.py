@@ -4,7 +4,8 @@ import math
 
 from wayout.building.routes import OPEN
 from wayout.compiled import helper, inlined, int64
-from wayout.engines.network.net import Net, call, schedule
+from wayout.engines.network.calendar import enter
+from wayout.engines.network.net import Net, call
 from wayout.engines.site import Site
 
 CYCLE_SEARCH = 0.5
@@ -42,7 +43,7 @@ def _search_soon(net: Net) -> None:
     clock = net.clock[0]
     if not clock.searching:
         clock.searching = True
-        schedule(net, len(net.items) - 1, (math.floor(clock.now / CYCLE_SEARCH) + 1) * CYCLE_SEARCH)
+        enter(net.calendar, len(net.calendar.places) - 1, (math.floor(clock.now / CYCLE_SEARCH) + 1) * CYCLE_SEARCH)
 
 
 @inlined

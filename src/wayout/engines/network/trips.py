@@ -6,8 +6,9 @@ from wayout.building.arrays import Ways
 from wayout.building.sight import first_hit
 from wayout.building.wayfinding import distance_to, leads_on, table_row
 from wayout.compiled import Array, Record, float64, inlined, int64, steady_kernel
+from wayout.engines.network.calendar import enter, strike
 from wayout.engines.network.heaps import without
-from wayout.engines.network.net import IDLE, QUEUED, STEERED, UNDER_WAY, Net, call, schedule
+from wayout.engines.network.net import IDLE, QUEUED, STEERED, UNDER_WAY, Net, call
 from wayout.engines.network.slowing import share_of_speed
 from wayout.engines.site import Site, crossing_at, free_speed_at, plan, vertex_after
 from wayout.state.people import LEAVING, PAUSING, SHELTERED, STANDING, WALKING
@@ -57,7 +58,7 @@ def _arrive_in(net: Net, person: Record, who: int, start: float, seconds: float,
     if seconds > 0:
         trip.speed = max(metres, 1e-6) / seconds
     link.last_arrival = max(link.last_arrival, trip.arrives_at)
-    schedule(net, who, trip.arrives_at)
+    enter(net.calendar, who, trip.arrives_at)
 
 
 @inlined
@@ -90,13 +91,14 @@ def go_on(site: Site, net: Net, person: Record, who: int, entry: int) -> None:
 @inlined
 def stop(net: Net, who: int) -> None:
     """End a trip, wherever it is."""
-    trip, clock = net.trips[who], net.clock[0]
+    trip = net.trips[who]
     if trip.mode == UNDER_WAY:
-        clock.calendar = without(net.items, int64(clock.calendar), who)
+        strike(net.calendar, who)
         net.links[trip.link].coming -= 1
     elif trip.mode == QUEUED:
         link = net.links[trip.link]
         link.queue, link.waiting = without(net.items, int64(link.queue), who), link.waiting - 1
+        link.last = -1 if link.last == who else link.last
         net.nodes[trip.node].queued -= 1
     trip.mode = IDLE
 
@@ -139,7 +141,7 @@ def _keep_going(site: Site, net: Net, person: Record, who: int) -> None:
     elif trip.mode == UNDER_WAY and trip.haste != person.haste:
         start = _soonest(net, person, trip)
         seconds, metres = (trip.arrives_at - start) * trip.haste / person.haste, (trip.arrives_at - start) * trip.speed
-        net.clock[0].calendar = without(net.items, int64(net.clock[0].calendar), who)
+        strike(net.calendar, who)
         _arrive_in(net, person, who, start, seconds, metres)
 
 
