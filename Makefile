@@ -19,13 +19,17 @@ docs: .venv/.runtime
 	$(BIN)/python -m wayout.scenario.reference > docs/reference.md
 
 validation: .venv/.runtime
-	$(BIN)/wayout verify --markdown docs/validation.md
+	-$(BIN)/wayout verify --engine continuous --markdown docs/validation.md
+	-$(BIN)/wayout verify --engine grid --markdown docs/validation-grid.md
+	-$(BIN)/wayout verify --engine network --markdown docs/validation-network.md
+	$(BIN)/wayout reproduce --markdown docs/wang-liu.md
 
 benchmark: .venv/.benchmarks
 	$(BIN)/python benchmarks/speed_ratio.py
 	$(BIN)/python benchmarks/limits.py
 	$(BIN)/python benchmarks/mind_cost.py
 	$(BIN)/python benchmarks/engines.py
+	$(BIN)/python benchmarks/reservation.py
 
 .venv/.runtime: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

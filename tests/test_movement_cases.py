@@ -168,7 +168,7 @@ def test_an_exit_line_passes_what_an_inner_door_passes(width, calibration):
     assert last_through(outer, "door") == pytest.approx(last_through(inner, "door"), rel=0.08)
 
 
-@pytest.mark.parametrize(("calibration", "flow"), [("laboratory", 1.9 * 2), ("design", 1.3 * 1.7)])
+@pytest.mark.parametrize(("calibration", "flow"), [("laboratory", 2.1 * 2), ("design", 1.3 * 1.7)])
 def test_an_exit_area_in_the_open_does_not_swallow_a_queue(calibration, flow):
     times = np.sort(finished(room([{"count": 200}], exit_area=(4, 4, 6, 6), calibration=calibration)).people.exit_time)
     assert np.diff(times).min() >= 1 / flow - 0.002

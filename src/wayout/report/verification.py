@@ -56,8 +56,9 @@ def markdown_of(verification: Verification) -> str:
     tally: list[tuple[str, ...]] = [
         (suite.title, *map(str, Verification(outcomes, 0).counts.values())) for suite, outcomes in suites
     ]
+    engines = list({suite.engine for suite, _ in suites})
     blocks = [
-        "# Validation",
+        "# Validation" + (f" of the {engines[0]} engine" if len(engines) == 1 else ""),
         f"`wayout verify --markdown FILE` wrote this page with Wayout {__version__}: {verification}. "
         "The same command writes a report with a plot for each test.",
         PREAMBLE,
