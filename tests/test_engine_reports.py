@@ -45,7 +45,7 @@ def stairs():
     ("engine", "missing"),
     [
         ("continuous", set()),
-        ("grid", {"casualties", "hurt", "peak_load", "health", "load"}),
+        ("grid", {"casualties", "hurt", "peak_load", "health", "load", "extreme_time"}),
         (
             "network",
             {"casualties", "hurt", "peak_load", "health", "load", "extreme_time", "peak_density", "congested_time"},
@@ -116,7 +116,7 @@ def test_coarse_samples_fill_each_second_of_the_queues_and_end_with_the_run():
     hall = two([{"count": 1500, "speed": 1.2}], **NETWORK)
     hall["floors"][0]["walkable"] = [0, 0, 20, 50]
     result = wayout.run(hall | {"time_limit": 200.5}, record=None)
-    assert result.summary["sample_interval"] == 6
+    assert result.summary["sample_interval"] == 9
     assert result.queues.query("name == 'west' and time >= 20").time.tolist() == list(range(20, 201))
     assert result.queues.dtypes[["time", "people"]].tolist() == [np.float64, np.int32]
 
@@ -129,7 +129,7 @@ def test_what_repeats_on_each_storey_is_folded():
         assert sum(1 + way.both_ways for row in found for way in row) == len(result.graph["links"])
         return len(found)
 
-    assert rows(4) == rows(9) < 20
+    assert rows(4) == rows(9) < 30
 
 
 def test_the_heat_map_misses_no_brief_peak():

@@ -22,9 +22,9 @@ NAMES = list(tables.table("gauges")["name"])
 @pytest.fixture
 def spoil(monkeypatch):
     """Runs every scenario with some changes, and keeps those runs from other tests."""
-    trials.trial.cache_clear()
+    trials.trial_in.cache_clear()
     yield lambda changes: monkeypatch.setattr(runs, "load", lambda path, asked: wayout.load(path, asked | changes))
-    trials.trial.cache_clear()
+    trials.trial_in.cache_clear()
 
 
 def misses(name):

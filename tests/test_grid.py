@@ -29,9 +29,10 @@ def test_the_field_is_what_a_star_finds_without_cutting_corners():
         for dx, dy in ((1, 0), (0, 1), (1, 1), (1, -1)):
             if {(x + dx, y + dy), (x + dx, y), (x, y + dy)} <= free:
                 graph.add_edge((x, y), (x + dx, y + dy), weight=0.4 * np.hypot(dx, dy))
-    zone = int(building.zones_at(0, np.array([[7.8, 3.0]]))[0])
+    origin = building.surfaces[0].sheet.outline.origin
+    zone = int(building.zones_at(0, [[7.8, 3.0]] - origin)[0])
     own = lattice.cells[lattice.cells["zone"] == zone]
-    places = [(int(x / 0.4), int(y / 0.4)) for x, y in own[["x", "y"]].tolist()]
+    places = [(int(x / 0.4), int(y / 0.4)) for x, y in own[["x", "y"]].tolist() + origin]
     within, field = graph.subgraph(places), lattice.field(zone, 0, 0)
     assert len(places) > 60
     for place, metres in zip(places, field, strict=True):
@@ -99,8 +100,8 @@ def test_a_corridor_passes_what_its_real_width_does(width, degrees):
 
 
 def test_what_cells_cannot_show_is_refused():
-    walls = [[4, 0, 8, 2.2], [4, 2.6, 8, 10]]
-    narrow = cases.room([{"count": 3, "area": [0, 0, 3, 9], "radius": 0.15}], obstacles=walls)
+    walls = [[1.5, 0, 8.8, 2.2], [1.5, 2.6, 8.8, 10]]
+    narrow = cases.room([{"count": 3, "area": [0, 0, 1.4, 9], "radius": 0.15}], obstacles=walls)
     assert not cases.errors(narrow)
     assert "too narrow for cells of 0.4 m" in cases.errors(narrow, {"engine": "grid"})[0]
     packed = cases.room([{"count": 700, "radius": 0.12}], engine="grid")

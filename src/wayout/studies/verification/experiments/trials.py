@@ -108,12 +108,12 @@ def trial_of(name: str, result: Result) -> Trial:
 
 
 @cache
-def _trial(name: str, seed: int, engine: str) -> Trial:
+def trial_in(name: str, seed: int, engine: str) -> Trial:
     return trial_of(name, attempt(name, seed, {"engine": engine}))
 
 
 def trial(name: str, seed: int) -> Trial:
-    return _trial(name, seed, ENGINE.get())
+    return trial_in(name, seed, ENGINE.get())
 
 
 def trials(name: str, count: int) -> list[Trial]:
