@@ -10,8 +10,8 @@ import time
 import numpy as np
 
 
-def floor_field(side, exit_cells, people, steps):
-    """A square room with an exit in the middle of each wall."""
+def floor_field(side, exit_cells, people, steps, saves):
+    """A square room with an exit in the middle of each wall. As it ships, it `saves` each step to SQLite."""
     import FloorFieldModel
 
     plan = np.pad(np.zeros((side, side), np.int8), 1, constant_values=2)
@@ -22,7 +22,8 @@ def floor_field(side, exit_cells, people, steps):
         started = time.process_time()
         model = FloorFieldModel.FloorFieldModel("room.npy")
         model.params(N=people, k_S=3, k_D=0, d="Moore")
-        model.save_state = lambda: None  # Wayout records no frames either.
+        if not saves:
+            model.save_state = lambda: None
         set_up, started, person_steps = time.process_time() - started, time.process_time(), 0
         for _ in range(steps):
             person_steps += len(model.positions)

@@ -85,18 +85,26 @@ def tower(seed):
 
 
 def main():
-    print("| Cells | People | Simulator | Set-up (s) | Person-steps per CPU s | Ratio |\n" + "| --- " * 6 + "|")
+    print(
+        "| Cells | People | Simulator | Set-up (s) | Person-steps per CPU s | Over as it ships | Over not saving |\n"
+        + "| --- " * 7
+        + "|"
+    )
     for room in ROOMS:
-        rows = {"FloorFieldModel": peer("floor_field", *room, repeats=REPEATS)}
+        rows = {
+            "FloorFieldModel as it ships": peer("floor_field", *room, 1, repeats=3),
+            "FloorFieldModel": peer("floor_field", *room, 0, repeats=5),
+        }
         for stepping in ("plain", "timed"):
             rows[f"Wayout, {stepping}"] = ours(lambda seed: grid(*room, seed, stepping))  # noqa: B023
         rates = {name: row["person_steps"] / row["seconds"] for name, row in rows.items()}
         for name, row in rows.items():
-            figures = f"{row['set_up']:.2f} | {rates[name]:,.0f} | {rates[name] / rates['FloorFieldModel']:.0f}"
+            ratios = " | ".join(f"{rates[name] / rate:.0f}" for rate in list(rates.values())[:2])
+            figures = f"{row['set_up']:.2f} | {rates[name]:,.0f} | {ratios}"
             print(f"| {room[0]} × {room[0]} | {room[2]:,} | {name} | {figures} |", flush=True)
     print("\n| Simulator | Everyone out (s) | Set-up (s) | Run (s) | Tables (s) | Ratio: run | Ratio: all |")
     print("| --- " * 7 + "|")
-    rows = {"jupedsim-network": peer("network", STOREYS, EACH, repeats=2) | {"tables": 0}, "Wayout": ours(tower)}
+    rows = {"jupedsim-network": peer("network", STOREYS, EACH, repeats=1) | {"tables": 0}, "Wayout": ours(tower)}
     whole = {name: row["set_up"] + row["seconds"] + row["tables"] for name, row in rows.items()}
     for name, row in rows.items():
         ratios = rows["jupedsim-network"]["seconds"] / row["seconds"], whole["jupedsim-network"] / whole[name]

@@ -169,3 +169,51 @@ def test_the_manual_has_the_table_of_features(engine, request):
     for about, engines in FEATURES.values():
         (row,) = (line.split(" | ")[1:] for line in lines if line.startswith(f"| {about} |"))
         assert row[ENGINE_NAMES.index(engine)].startswith("yes") == (engine in engines)
+
+
+WAIST = "POLYGON((0 0,8 0,12 2.1,16 0,16 5,12 2.9,8 5,0 5,0 0))"
+FUNNEL = "POLYGON((0 0,8 0,16 1.1,24 0,24 3,16 1.9,8 3,0 3,0 0))"
+GAP = [[10, 0, 10.2, 4.5], [10, 5.5, 10.2, 10]]
+WEST, EAST = ({"name": name, "line": [[x, 3], [x, 7]]} for name, x in (("west", 0), ("east", 20)))
+HIDDEN_LIMITS = {
+    "waist": cases.scenario(WAIST, [{"line": [[16, 0], [16, 5]]}], [{"count": 80, "area": [0, 0, 8, 5]}]),
+    "funnel": cases.scenario(FUNNEL, [{"line": [[24, 0], [24, 3]]}], [{"count": 70, "area": [0, 0, 8, 3]}]),
+    "area in a door": cases.scenario(
+        [0, 0, 14, 10], [[10, 0, 14, 10]], [{"count": 80, "area": [0, 0, 9, 10]}], obstacles=GAP
+    ),
+    "wide exit": cases.scenario(
+        [0, 0, 18, 1.2], [{"line": [[14, 0], [18, 0]]}], [{"count": 50, "area": [0, 0, 13, 1.2]}]
+    ),
+    "elderly": cases.scenario(
+        [0, 0, 10, 10], [{"line": [[0, 4], [0, 5]]}], [{"count": 80, "kind": "elderly", "speed": None}]
+    ),
+    "two-way door": cases.scenario(
+        [0, 0, 20, 10],
+        [WEST, EAST],
+        [{"count": 40, "area": [1, 0, 9, 10], "exit": "east"}, {"count": 40, "area": [11, 0, 19, 10], "exit": "west"}],
+        obstacles=GAP,
+    ),
+}
+
+
+@pytest.mark.parametrize("name", HIDDEN_LIMITS)
+def test_no_limit_is_missed_that_bodies_meet(engine, name):
+    case = HIDDEN_LIMITS[name] | {"calibration": "design"}
+    assert cases.mean_time(case | {"engine": engine}, (1, 2)) == pytest.approx(cases.mean_time(case, (1, 2)), rel=0.3)
+
+
+@pytest.mark.parametrize("opens", [30.6, 30.9])
+def test_nobody_is_trapped_by_a_door_that_has_just_opened(engine, opens):
+    events = [{"at": 0, "close": "door"}, {"at": opens, "open": "door"}]
+    case = cases.door(
+        1.0, [{"count": 3, "area": [5, 0, 7, 8]}], declared=True, events=events, choice={"model": "quickest"}
+    )
+    assert run(case, engine).status == wayout.run(case).status == "finished"
+
+
+def test_a_door_on_the_middle_line_seals_nobody_in(engine):
+    case = cases.scenario(
+        [0, 0, 8, 8], [{"line": [[0, 1], [0, 2]]}], [{"count": 10}], doors=[{"line": [[3, 4], [4, 4]]}]
+    )
+    case["floors"][0]["obstacles"] = [[[0, 4], [3, 4]], [[4, 4], [8, 4]]]
+    assert run(case, engine).status == "finished"

@@ -16,6 +16,9 @@ COLUMN = 1.5
 WIDENING = 1.3
 """The space on one side of a neck is at least this many times as wide, and 0.5 m wider."""
 
+TAPERS = (6.0, 24.0)
+"""Metres over which a taper may take to do so."""
+
 _BRUSHING = 0.28
 _SKEW = 0.02
 """Walls of real plans are not quite parallel, so a pinch may be this many radians from square."""
@@ -68,31 +71,33 @@ def distinct(pinches: Pinches) -> Pinches:
     return pinches.only(np.sort(np.unique(middles, axis=0, return_index=True)[1]))
 
 
-def _widens(pinches: Pinches, walls: Sight, sign: int) -> Array:
+def _widens(pinches: Pinches, walls: Sight, sign: int, far: float = 0.0) -> Array:
+    """At once; or else some way off, looking `far`."""
     middle = pinches.spans.mean(axis=1)
     across = (pinches.spans[:, 1] - pinches.spans[:, 0]) / pinches.width[:, None]
     onward = sign * left_of(across)
     # Far enough to get past a side door, which is not a widening of its corridor.
-    depth = free_distance(walls, middle, onward, np.maximum(1.3, 0.75 * pinches.width))
+    depth = free_distance(walls, middle, onward, np.maximum(max(1.3, far), 0.75 * pinches.width))
     needed = np.maximum(WIDENING * pinches.width, pinches.width + 0.5)
     widens = depth > 0.5
-    for share in (0.3, 0.52, 0.74, 0.96):
+    for share in (0.52, 0.74, 0.96) if far else (0.3, 0.52, 0.74, 0.96):
         probe = middle + onward * (share * depth)[:, None]
         widens &= free_distance(walls, probe, across, needed) + free_distance(walls, probe, -across, needed) >= needed
     return np.asarray(widens)
 
 
 def find_necks(
-    pinches: Pinches, sides: Segments, walls: Sight, declared: Array, narrowest: float, *, columns: bool = False
+    pinches: Pinches, sides: Segments, walls: Sight, declared: Array, narrowest: float, *, all_limits: bool = False
 ) -> Array:
     """The spans of the pinches that open into a wider space, unless a narrower or declared portal is just there.
 
-    With `columns`, a gap beside a column counts too, up to the width COLUMN.
+    With `all_limits`, so do the waist of a taper, and a gap beside a column up to the width COLUMN.
     """
     large = sides.ring_size[sides.ring] > COLUMN
-    counts = (large[pinches.corner] & large[pinches.side]) | (columns & (pinches.width <= COLUMN))
+    counts = (large[pinches.corner] & large[pinches.side]) | (all_limits & (pinches.width <= COLUMN))
     necks = distinct(pinches.only((pinches.width >= narrowest) & counts))
-    spans = necks.spans[_widens(necks, walls, 1) | _widens(necks, walls, -1)]
+    looks = (0.0, *TAPERS) if all_limits else (0.0,)
+    spans = necks.spans[np.any([_widens(necks, walls, sign, far) for sign in (1, -1) for far in looks], axis=0)]
     # One that brushes past a third wall is really two openings in a row.
     across = spans[:, ::-1] - spans
     widths = np.hypot(*across[:, 0].T)

@@ -9,7 +9,7 @@ import shapely
 
 from wayout.building.arrays import CORNER, GAP_TOLERANCE, GATE, LINE, REACH, VERTEX, ZONE
 from wayout.building.fields import Field, corner_vertices, zone_fields
-from wayout.building.outline import FINEST, Opening, Outline, Segments, Span, left_of
+from wayout.building.outline import FINEST, Opening, Outline, Segments, Span, left_of, long_axis
 from wayout.building.pinches import WIDEST_NECK, distinct, find_necks, find_pinches
 from wayout.building.sight import index_lines
 from wayout.building.stretches import WIDEST_LINK, cuts_across, divide, dividing
@@ -76,11 +76,13 @@ class Sheet:
         inner, stretches = np.concatenate([_spans(cuts), self.necks]), _spans([])
         if stretch < math.inf:
             wide, known = find_pinches(sides, is_wall, walls, WIDEST_LINK), np.concatenate([declared, self.necks])
-            more = find_necks(wide, sides, walls, known, girths[0] - GAP_TOLERANCE, columns=True)
+            more = find_necks(wide, sides, walls, known, girths[0] - GAP_TOLERANCE, all_limits=True)
             more = dividing(more, self._split(rings, np.concatenate([inner, more, plugs.spans])))
             inner, self.necks = np.concatenate([inner, more]), np.concatenate([self.necks, more])
             spans = cuts_across(sides, walls, np.concatenate([declared, self.necks, plugs.spans]), girths[1])
-            stretches = _spans([cut for zone in self._split(rings, inner) for cut in divide(zone, spans, stretch)])
+            ends = np.concatenate([declared, _spans([long_axis(goal) for goal in goals])])
+            zones = self._split(rings, inner)
+            stretches = _spans([cut for zone in zones for cut in divide(zone, spans, stretch, ends)])
         inner, self.necks = np.concatenate([inner, stretches]), np.concatenate([self.necks, stretches])
         self.corridor_cuts = len(stretches)
         self.spans = np.concatenate([edge[opening_sides], _both_ways(inner)])
@@ -172,10 +174,14 @@ class Sheet:
         inside = goal.buffer(-GOAL_INSET, join_style="mitre")
         border = inside.boundary.simplify(GOAL_INSET / 2).intersection(free)
         gates = []
-        for zone in self._zone_tree.query(goal, "intersects"):
+        zones = self._zone_tree.query(goal, "intersects")
+        pieces = shapely.intersection(goal, np.array(self.zone_areas, object)[zones])
+        # A sliver in the mouth of an opening is no way round that opening.
+        thin = (shapely.area(pieces) < 1) | shapely.is_empty(shapely.buffer(pieces, -JAMB_CLEARANCE))
+        for zone in zones[~thin | (shapely.area(pieces) >= shapely.area(pieces).max(initial=0) / 2)]:
             area = self.zone_areas[zone].buffer(-STATION_SETBACK, join_style="mitre")
-            pieces = [shapely.get_coordinates(p) for p in shapely.get_parts(border.intersection(area)) if p.length]
-            spans = [piece[i : i + 2] for piece in pieces for i in range(len(piece) - 1)]
+            parts = [shapely.get_coordinates(p) for p in shapely.get_parts(border.intersection(area)) if p.length]
+            spans = [piece[i : i + 2] for piece in parts for i in range(len(piece) - 1)]
             if not spans and not (core := goal.intersection(free).intersection(area)).is_empty:
                 spans = [shapely.get_coordinates(core.point_on_surface())[[0, 0]]]
             gates += [(int(zone), span, np.zeros(2), crossing) for span in spans]

@@ -16,6 +16,7 @@ WIDEST_CORRIDOR = 6.0
 SHORTEST_STRETCH = 3.0
 """Metres. A corridor also runs on for twice its width, or this far, on both sides of a cut."""
 CLEAR_OF_PORTALS = 0.3
+WIDER = 1.1
 
 
 def extent(area: Geometry) -> float:
@@ -49,19 +50,31 @@ def cuts_across(sides: Segments, walls: Sight, portals: Array, narrowest: float)
     return np.delete(spans, near[0], axis=0)
 
 
-def divide(zone: Geometry, spans: Array, longest: float) -> list[Array]:
-    """Those of the spans that halve a zone, again and again, until its parts are no longer than this."""
-    if extent(zone) <= longest:
-        return []
+def _first_cut(zone: Geometry, spans: Array, near: Array) -> tuple[Array, Array] | None:
+    """The span nearest to a point that cuts a zone in two, and the parts. One across an aisle does not."""
+    for span in spans[np.argsort(np.hypot(*(spans.mean(axis=1) - near).T).round(2), kind="stable")]:
+        if shapely.dwithin(zone.exterior, shapely.points(span), FINEST).all():
+            beyond = (span[1] - span[0]) * FINEST / np.hypot(*(span[1] - span[0]))
+            parts = shapely.get_parts(shapely.ops.split(zone, shapely.LineString([span[0] - beyond, span[1] + beyond])))
+            if len(parts) == 2:
+                return span, parts
+    return None
+
+
+def divide(zone: Geometry, spans: Array, longest: float, ends: Array) -> list[Array]:
+    """Those of the spans that halve a zone until its parts are no longer than this.
+
+    A part is also cut before one of `ends`, the doors and exits, that is wider than the corridor that leads to it.
+    """
     spans = spans[shapely.contains_xy(zone, spans.mean(axis=1))]
     centre = shapely.get_coordinates(shapely.minimum_bounding_circle(zone).centroid)
-    for span in spans[np.argsort(np.hypot(*(spans.mean(axis=1) - centre).T).round(2), kind="stable")]:
-        beyond = (span[1] - span[0]) * FINEST / np.hypot(*(span[1] - span[0]))
-        line = shapely.LineString([span[0] - beyond, span[1] + beyond])
-        # An aisle between two desks is no corridor: the zone stays whole.
-        if not shapely.dwithin(zone.exterior, shapely.points(span), FINEST).all():
-            continue
-        if len(parts := shapely.get_parts(shapely.ops.split(zone, line))) == 2:
-            rest = spans[~shapely.dwithin(shapely.linestrings(spans), line, SHORTEST_STRETCH)]
-            return [span, *(cut for part in parts for cut in divide(part, rest, longest))]
-    return []
+    if extent(zone) > longest and (found := _first_cut(zone, spans, centre)):
+        rest = spans[~shapely.dwithin(shapely.linestrings(spans), shapely.LineString(found[0]), SHORTEST_STRETCH)]
+        return [found[0], *(cut for part in found[1] for cut in divide(part, rest, longest, ends))]
+    ends = ends[shapely.dwithin(zone, shapely.points(ends.mean(axis=1)), 2 * FINEST)]
+    if not len(ends):
+        return []
+    widths = shapely.length(shapely.linestrings(ends))
+    narrower = spans[WIDER * shapely.length(shapely.linestrings(spans)) < widths.max()]
+    found = _first_cut(zone, narrower, ends[widths.argmax()].mean(axis=0))
+    return [found[0]] if found else []

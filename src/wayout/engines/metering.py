@@ -1,13 +1,19 @@
 """What bodies bring about at a portal, for the engines that have none. It is fitted to the continuous engine."""
 
-from wayout.compiled import Record, float64, inlined
+import numpy as np
+
+from wayout.compiled import Array, Record, float64, inlined
 from wayout.engines.looking import in_crowd
+from wayout.scenario.kinds import ADULT_RADIUS
 
 HURRY = 0.42
 FASTEST = 1 + HURRY
 """No urgency makes a portal pass more than this many times its capacity."""
 NARROW = 1.5
 """Metres. People who push get wedged in a narrower opening."""
+REVERSING = 2.4
+SLOW = 1.15
+"""Metres per second."""
 PRESSING = 0.17
 MOST_LOAD = 0.12
 
@@ -17,6 +23,22 @@ def headway(crossing: Record, urgency: float, wedging: float) -> float:
     """Seconds between two people. Urgency shortens it, until in a narrow opening it lengthens it."""
     wedged = 1 + wedging * max(NARROW - crossing.width, 0.0) * urgency**4
     return float64(wedged / (crossing.capacity * (1 + HURRY * urgency)))
+
+
+@inlined
+def reversal(crossing: Record) -> float:
+    """Seconds that are lost when the next to pass comes the other way."""
+    return float64(REVERSING * max(NARROW - crossing.width, 0.0))
+
+
+def bulk_of(people: Array) -> Array:
+    """Multiplies each person's headway: the wide take longer, and so do the members of a slow group."""
+    speed = (
+        np.bincount(people["group"], people["free_speed"])[people["group"]]
+        / np.bincount(people["group"])[people["group"]]
+    )
+    wide = (people["radius"].astype(float).round(4) / ADULT_RADIUS).clip(1)
+    return np.asarray(np.sqrt((SLOW / speed).clip(1)) * wide**1.4)
 
 
 @inlined

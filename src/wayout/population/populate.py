@@ -64,7 +64,10 @@ def _room_for(item: Item[Group], building: Building, reach: Reach | None, proble
         return room
     pieces, width_class = np.array(polygons(room.area)), int(building.width_class(radius)[0])
     points = shapely.get_coordinates(shapely.point_on_surface(pieces))
-    sealed = np.isinf(reach.metres(item.storey, points, width_class))
+    # From a point exactly on a door's line, no way leads to either side.
+    sealed = np.all(
+        [np.isinf(reach.metres(item.storey, points + off, width_class)) for off in (0, [0.003, 0.004])], axis=0
+    )
     if not sealed.any():
         return room
     sizes = shapely.area(shapely.buffer(pieces, radius[0])) * sealed

@@ -11,7 +11,7 @@ ENGINE_NAMES: tuple[EngineName, ...] = get_args(EngineName)
 FEATURES: dict[str, tuple[str, tuple[EngineName, ...]]] = {
     "crush": ("Compression load, harm and casualties", ("continuous",)),
     "walking": ("`walking.model` and `dt`", ("continuous",)),
-    "size": ("The floor that a body takes up; elsewhere its size only decides which gaps it fits", ("continuous",)),
+    "size": ("The floor that a body takes up; elsewhere its size counts only at gaps and portals", ("continuous",)),
     "bodies": ("People in each other's way on the open floor, and stepping aside", ("continuous", "grid")),
     "density": ("Density at a place, and the congestion criterion", ("continuous", "grid")),
     "graph": ("Given capacities, the order at a link, occupancy by node, and the best possible time", ("network",)),

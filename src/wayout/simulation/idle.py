@@ -104,7 +104,10 @@ def _not_modelled(scenario: Scenario) -> Iterator[_Finding]:
     if not scenario.models("size"):
         for group in scenario.people:
             if quantiles(group.body_radius, np.ones(1))[0] > LARGE_BODY:
-                yield ("people", group.name), f"in {engine} they take no more room or time at a door than anyone else"
+                yield ("people", group.name), f"in {engine} they take up no more floor than anyone else"
+    if not scenario.models("bodies"):
+        for waypoint in (waypoint for waypoint in scenario.waypoints if waypoint.wait != 0):
+            yield ("waypoints", waypoint.name), f"in {engine} any number can wait here at once, however small it is"
     if scenario.engine == "grid" and scenario.grid.stepping == "plain":
         message = (
             "everyone takes one step a second, whatever their speed and the calibration; no design can rest on this"

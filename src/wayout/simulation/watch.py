@@ -12,6 +12,8 @@ from wayout.state.state import metres_left
 
 STALL_TIME = 60.0
 """Seconds without progress, and with nothing left to wait for, after which a run has stalled."""
+SINKING_IN = 1.0
+"""Seconds after something has opened or shut, until the mind is sure to have had its turn."""
 PROGRESS = 0.1
 """Metres by which someone must come nearer to their goal than ever before."""
 
@@ -43,7 +45,7 @@ class Watch:
         self._ways, self._state = building.ways, state
         self._best = np.zeros(len(state.people), record(togo="f8", fresh_starts="i8"))
         self._best["togo"] = np.inf
-        self._last_progress = 0.0
+        self._last_progress, self._passage, self._changed_at = 0.0, state.passage.copy(), -np.inf
         self.inside = len(state.people)
         """How many are not yet out, in a refuge or fallen."""
         self.blocked = np.zeros(len(state.people), bool)
@@ -61,6 +63,9 @@ class Watch:
     def survey(self, pending: bool) -> None:
         """`pending` says whether something is still to happen that people may be waiting for."""
         state, before = self._state, self.inside
+        if not np.array_equal(state.passage, self._passage):
+            self._passage, self._changed_at = state.passage.copy(), state.time
+        pending |= state.time < self._changed_at + SINKING_IN
         self.inside, shut_in, progress = _survey(
             state.people, state.minds, self._ways, state.routes, self._best, self.blocked
         )

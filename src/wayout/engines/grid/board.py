@@ -27,6 +27,7 @@ WALKER = record(
     crossing="i4",  # Where their field leads.
     link="i4",  # The step that they have picked, or -1.
     wanted="i4",  # The step that they would take if every cell were free, or -1.
+    bulk="f4",
     rate="f4",  # Metres per second by which their last step brings them nearer.
     stuck_for="f4",
     field="i8",  # Add a cell to this for its place in `Board.fields`.
@@ -127,7 +128,9 @@ def pass_portal(site: Site, board: Board, person: Record, who: int, index: int, 
     if rule.timed:
         turn = board.meters[crossing.portal]
         time = min(max(time, turn), rule.now + rule.dt)
-        board.meters[crossing.portal] = max(turn, time - SLACK) + headway(crossing, person.urgency, rule.wedging)
+        board.meters[crossing.portal] = max(turn, time - SLACK) + board.walkers[who].bulk * headway(
+            crossing, person.urgency, rule.wedging
+        )
     else:
         time = rule.now + rule.dt
     log(board, who, index, time)

@@ -9,6 +9,7 @@ from wayout.engines.grid.lattice import lattice_of
 from wayout.engines.grid.picking import plain_weights
 from wayout.engines.grid.seating import homes_of, seat
 from wayout.engines.grid.stepping import update
+from wayout.engines.metering import bulk_of
 from wayout.engines.site import site_of
 from wayout.scenario.calibrations import CALIBRATIONS
 from wayout.scenario.entries import CELL
@@ -27,6 +28,7 @@ class GridEngine:
         timed, wedging = scenario.grid.stepping == "timed", CALIBRATIONS[scenario.calibration].wedging
         attraction, friction = scenario.grid.attraction / CELL, scenario.grid.friction
         claims, walkers = np.zeros(len(cells), CLAIM), np.zeros(count, WALKER)
+        walkers["bulk"] = bulk_of(state.people)
         claims["step"] = walkers["cell"] = -1
         self._board = Board(
             cells=cells,

@@ -17,6 +17,7 @@ from wayout.engines.grid.board import (
     put,
     vacate,
 )
+from wayout.engines.metering import reversal
 from wayout.engines.site import Site, may_cross
 from wayout.scenario.entries import CELL
 from wayout.state.people import CHECKING_OUT, WALKING
@@ -90,6 +91,8 @@ def get_past(site: Site, board: Board, people: Array, who: int) -> None:
     if link.crossing >= 0:
         pass_portal(site, board, person, who, link.crossing, rule.now)
         pass_portal(site, board, other, whom, back.crossing, rule.now)
+        crossing = site.places.crossings[link.crossing]
+        board.meters[crossing.portal] += reversal(crossing)
     seconds = SQUEEZING if rule.timed else rule.dt
     walker.ready_at = theirs.ready_at = rule.now + seconds
     walker.rate, theirs.rate = gain / seconds, max(their_gain, 0.0) / seconds

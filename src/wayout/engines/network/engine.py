@@ -6,6 +6,7 @@ from wayout.building import Building
 from wayout.building.arrays import EXIT_AREA, OUTSIDE
 from wayout.building.graph import nodes_of
 from wayout.compiled import Array
+from wayout.engines.metering import bulk_of
 from wayout.engines.network.calendar import calendar_for
 from wayout.engines.network.flowing import flow
 from wayout.engines.network.heaps import ITEM
@@ -39,10 +40,13 @@ def net_of(building: Building, people: Array) -> Net:
     scenario, crossings, zones = building.layout.scenario, building.places.crossings, building.ways.zones
     trips, links = np.zeros(len(people), TRIP), np.zeros(len(crossings), LINK)
     trips["rank"], links["queue"], links["last"] = _ranks(building, people), -1, -1
+    # A named rule, or a capacity that was typed, holds for everyone.
+    stated = scenario.network.capacities != "calibration" or building.layout.schematic
+    trips["bulk"] = 1 if stated else bulk_of(people)
     gates = building.ways.gates["crossing"]
     links["origin"][gates] = np.searchsorted(zones["end_gate"], np.arange(len(gates)), side="right")
     gateways = np.zeros(len(building.portals), GATEWAY)
-    gateways["one"] = gateways["other"] = -1
+    gateways["one"] = gateways["other"] = gateways["facing"] = -1
     for index in np.flatnonzero(building.sight.surfaces["kind"][crossings["from_surface"]] != OUTSIDE):
         gateway = gateways[crossings["portal"][index]]
         gateway["one" if gateway["one"] < 0 else "other"] = index

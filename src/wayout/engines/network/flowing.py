@@ -3,7 +3,7 @@
 from wayout.building.arrays import THROUGH, WAYPOINT
 from wayout.building.routes import OPEN
 from wayout.compiled import Array, inlined, int64, steady_kernel
-from wayout.engines.metering import headway
+from wayout.engines.metering import headway, reversal
 from wayout.engines.network.calendar import strike
 from wayout.engines.network.heaps import precedes, pushed
 from wayout.engines.network.net import IDLE, QUEUED, Net, call
@@ -58,7 +58,7 @@ def _pass(site: Site, net: Net, people: Array, index: int) -> None:
     person, trip, left = people[who], net.trips[who], int64(people[who].zone)
     stop(net, who)
     _log(net, who, index)
-    net.gateways[crossing.portal].free_at = clock.now + headway(crossing, person.urgency, clock.wedging)
+    net.gateways[crossing.portal].free_at = clock.now + trip.bulk * headway(crossing, person.urgency, clock.wedging)
     person.walked, person.crowded = trip.walked + trip.length, 0
     if crossing.kind == THROUGH:
         net.nodes[crossing.zone].count += not link.granted
@@ -83,7 +83,10 @@ def _serve(site: Site, net: Net, people: Array, portal: int) -> None:
         elif crossing.kind != THROUGH or has_room(site, net, index):
             first = index if first < 0 or precedes(net.items, link.queue, net.links[first].queue) else first
     if first >= 0:
-        _pass(site, net, people, first)
+        turns = gateway.facing >= 0 and gateway.facing != first
+        gateway.facing, gateway.free_at = first, gateway.free_at + turns * reversal(site.places.crossings[first])
+        if gateway.free_at <= net.clock[0].now:
+            _pass(site, net, people, first)
     gateway.due, again = False, False
     for index in (gateway.one, gateway.other):
         again |= index >= 0 and (net.links[index].granted or (first >= 0 and net.links[index].queue >= 0))

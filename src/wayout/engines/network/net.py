@@ -24,6 +24,7 @@ TRIP = record(
     aside="f4",  # How far their nominal place is from their way.
     funnelled="?",  # Whether it starts at a portal or rounds a corner, and so is the same line for many.
     inside="?",  # Whether they count in their node.
+    bulk="f8",
     haste="f8",
     speed="f8",
     not_before="f8",  # When they have walked that far, if they go on from there.
@@ -42,8 +43,9 @@ LINK = record(
     last_key="f8",  # The greatest in its queue,
     last_arrival="f8",  # and when the last of those coming arrives.
 )
-GATEWAY = record(one="i4", other="i4", due="?", tickets="f8", free_at="f8")
-"""A portal: its links, which share its capacity; whether it is in the calendar; and when the next may pass."""
+GATEWAY = record(one="i4", other="i4", facing="i4", due="?", tickets="f8", free_at="f8")
+"""A portal: its links, which share its capacity; the one that passed last; whether it is in the calendar; and
+when the next may pass."""
 NODE = record(
     holds="i4",
     count="i4",  # With the places that it keeps.
